@@ -42,7 +42,7 @@ export async function startMockModel(script: Script): Promise<MockModel> {
     const conversation = conversationOf(provider, await request.text(), Object.fromEntries(request.headers));
     model.requests.push(conversation);
     const step = await model.script(conversation);
-    const headers = dialect.headers?.(step) ?? {};
+    const headers = { ...dialect.headers?.(step), ...step.headers };
     if (step.kind === "fail") {
       if (step.resetAt) headers["retry-after"] = new Date(inSeconds(step.resetAt) * 1000).toUTCString();
       return Response.json(dialect.error(step), { status: step.status, headers });
@@ -52,6 +52,7 @@ export async function startMockModel(script: Script): Promise<MockModel> {
       calls: callsOf(step, conversation),
       tokens: step.tokens ?? TOKENS_PER_REPLY,
       tooLong: step.tooLong ?? false,
+      signature: step.signature,
       model: conversation.model,
     });
     return new Response(ReadableStream.from(streamOf(events, step)), {
@@ -76,7 +77,10 @@ export async function startMockModel(script: Script): Promise<MockModel> {
   return model;
 }
 
-async function* streamOf([content, closing]: (object | string)[][], { cut, endsAfter }: Extras) {
+async function* streamOf(
+  [content, closing]: (object | string)[][],
+  { cut, endsAfter, streamedError }: Extras,
+) {
   const framed = (events: (object | string)[] = []) =>
     Buffer.from(
       events
@@ -89,7 +93,7 @@ async function* streamOf([content, closing]: (object | string)[][], { cut, endsA
   yield framed(content);
   await endsAfter;
   if (cut === "reset") throw await setImmediate(new Error("The mock model hung up, as its script says."));
-  if (!cut) yield framed(closing);
+  if (!cut) yield framed(streamedError ? [streamedError] : closing);
 }
 
 function conversationOf(provider: Provider, raw: string, headers: Record<string, string>): Conversation {

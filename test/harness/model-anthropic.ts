@@ -27,6 +27,9 @@ const Request = z.object({
 const ERRORS: Record<number, string> = {
   400: "invalid_request_error",
   401: "authentication_error",
+  402: "billing_error",
+  403: "permission_error",
+  404: "not_found_error",
   429: "rate_limit_error",
   529: "overloaded_error",
 };
@@ -38,7 +41,7 @@ export const anthropic: Dialect = {
     return { model, tools: tools.map(({ name }) => name), entries };
   },
 
-  reply({ text, calls, tokens, tooLong, model }) {
+  reply({ text, calls, tokens, tooLong, signature, model }) {
     const usage = { input_tokens: tokens.input, cache_read_input_tokens: tokens.cacheRead, output_tokens: 1 };
     const message = {
       id: `msg_${randomUUID()}`,
@@ -49,6 +52,9 @@ export const anthropic: Dialect = {
       usage,
     };
     const blocks = [
+      ...(signature
+        ? [{ block: { type: "thinking", thinking: "" }, deltas: [{ type: "signature_delta", signature }] }]
+        : []),
       ...(text === null
         ? []
         : [

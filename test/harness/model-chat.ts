@@ -14,7 +14,7 @@ export const chat: Dialect = {
     return { model, tools: tools.map((tool) => tool.function.name), entries: messages.flatMap(entriesOf) };
   },
 
-  reply({ text, calls, tokens, tooLong, model }) {
+  reply({ text, calls, tokens, tooLong, signature, model }) {
     const head = {
       id: `chatcmpl-${randomUUID()}`,
       object: "chat.completion.chunk",
@@ -25,6 +25,7 @@ export const chat: Dialect = {
       ...head,
       choices: [{ index: 0, delta, finish_reason }],
     });
+    const signed = signature && { extra_content: { google: { thought_signature: signature } } };
     const usage = {
       prompt_tokens: tokens.input + tokens.cacheRead,
       prompt_tokens_details: { cached_tokens: tokens.cacheRead },
@@ -36,7 +37,9 @@ export const chat: Dialect = {
         ...(text === null ? [] : halves(text).map((content) => chunk({ content }))),
         ...calls.flatMap(({ name, input }, index) => [
           chunk({
-            tool_calls: [{ index, id: `call_${index}`, type: "function", function: { name, arguments: "" } }],
+            tool_calls: [
+              { index, id: `call_${index}`, type: "function", function: { name, arguments: "" }, ...signed },
+            ],
           }),
           ...halves(input).map((piece) => chunk({ tool_calls: [{ index, function: { arguments: piece } }] })),
         ]),

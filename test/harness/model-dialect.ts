@@ -7,6 +7,7 @@ export interface Reply {
   calls: { name: string; input: string; namespace?: string }[];
   tokens: Tokens;
   tooLong: boolean;
+  signature: string | undefined;
   model: string;
 }
 

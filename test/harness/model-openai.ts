@@ -50,9 +50,10 @@ export const openai: Dialect = {
     ];
   },
 
-  error: ({ status, resetAt, contextFull, message = `The mock model answered ${status}.` }) => ({
+  error: ({ status, resetAt, contextFull, code, message = `The mock model answered ${status}.` }) => ({
     error: {
       message: contextFull ? "Your input exceeds the context window of this model." : message,
+      code,
       ...(contextFull && { code: "context_length_exceeded" }),
       ...(resetAt && { type: "usage_limit_reached", resets_at: inSeconds(resetAt) }),
     },

@@ -43,6 +43,11 @@ export interface Extras {
   cut?: "ended" | "reset";
   /** The reply ran into the limit on output. */
   tooLong?: boolean;
+  /** Signs the model's thinking: Anthropic's, which has no text, or Gemini's behind a compatible server. */
+  signature?: string;
+  /** The stream has this error in place of its last events. */
+  streamedError?: object;
+  headers?: Record<string, string>;
   /** The events after the reply's text wait for this. */
   endsAfter?: Promise<unknown>;
 }
@@ -53,6 +58,8 @@ export type Failure = {
   resetAt?: number;
   contextFull?: boolean;
   message?: string;
+  /** OpenAI's name for the error. */
+  code?: string;
 };
 export type Step = (Action | Failure) & Extras;
 

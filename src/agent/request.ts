@@ -39,8 +39,8 @@ function waitAfter(
   attempt: number,
   waitsOutLimits: boolean,
 ): number | undefined {
-  if (kind !== "passing" && kind !== "limited") return undefined;
-  const { pausesMs, mostMs } = kind === "limited" && waitsOutLimits ? AT_LENGTH : BRIEFLY;
+  if (kind !== "passing" && kind !== "overloaded" && kind !== "limited") return undefined;
+  const { pausesMs, mostMs } = kind !== "passing" && waitsOutLimits ? AT_LENGTH : BRIEFLY;
   const usual = pausesMs[attempt];
   if (usual === undefined) return undefined;
   if (retryAt !== null) {
@@ -48,5 +48,5 @@ function waitAfter(
     return asked <= mostMs ? asked : undefined;
   }
   // A limit with no stated end is the hub's to wait out, once for all agents on the account.
-  return kind === "passing" || waitsOutLimits ? usual * (0.5 + Math.random() / 2) : undefined;
+  return kind !== "limited" || waitsOutLimits ? usual * (0.5 + Math.random() / 2) : undefined;
 }

@@ -44,6 +44,7 @@ describe.each(PROVIDERS)("a model of %s", (provider) => {
     ["a stream that ends after a call", { ...callBuiltin("ping", {}), cut: "ended" as const }, "passing"],
     ["a connection that is reset", { ...say("Good"), cut: "reset" as const }, "passing"],
     ["a server's error", fail(503), "passing"],
+    ["an overload", fail(529), "overloaded"],
     ["a 429", fail(429), "limited"],
     ["a full context", contextFull, "full"],
     ["a refused key", fail(401), "setup"],
@@ -78,10 +79,60 @@ test.each([
     "You have reached your specified API usage limits. You will regain access on 2031-04-01 at 00:00 UTC.",
     { kind: "limited", retryAt: Date.UTC(2031, 3, 1) },
   ],
+  [
+    "anthropic",
+    429,
+    "You have reached your API usage limits: your organization has crossed its monthly API usage threshold. You will regain access on 2031-04-01 at 00:00 UTC.",
+    { kind: "limited", retryAt: Date.UTC(2031, 3, 1) },
+  ],
+  [
+    "anthropic",
+    400,
+    "messages.2.content.1.image.source.base64.data: At least one of the image dimensions exceed max allowed size: 8000 pixels",
+    { kind: "full" },
+  ],
 ] as const)(
   "a refusal of %s with status %i is judged by its words",
   async (provider, status, message, failure) => {
     const model = await mock(() => ({ kind: "fail", status, message }));
+
+    await expect(requestReply(model.spec(provider), hello)).rejects.toMatchObject(failure);
+  },
+);
+
+test.each(["credit_balance_exhausted", "project_spend_limit_exceeded", "organization_usage_limit_exceeded"])(
+  "OpenAI's 429 with the code %s is a bill to pay, and no limit to wait out",
+  async (code) => {
+    const model = await mock(() => ({ kind: "fail", status: 429, code }));
+
+    await expect(requestReply(model.spec("openai"), hello)).rejects.toMatchObject({
+      kind: "setup",
+      message: expect.stringContaining("Add credit"),
+    });
+  },
+);
+
+const TRY_AGAIN = {
+  code: "rate_limit_exceeded",
+  message: "Rate limit reached. Please try again in 11.054s.",
+};
+
+test.each([
+  [
+    "anthropic",
+    { type: "error", error: { type: "overloaded_error", message: "Overloaded" } },
+    { kind: "overloaded" },
+  ],
+  [
+    "openai",
+    { type: "error", sequence_number: 9, error: { type: "tokens", ...TRY_AGAIN } },
+    { kind: "limited", retryAt: expect.any(Number) },
+  ],
+  ["openai-compatible", { error: { code: 429, message: "Provider returned error" } }, { kind: "limited" }],
+] as const)(
+  "an error of %s in the middle of a stream is judged as any other",
+  async (provider, streamedError, failure) => {
+    const model = await mock(() => ({ ...say("Good"), streamedError }));
 
     await expect(requestReply(model.spec(provider), hello)).rejects.toMatchObject(failure);
   },

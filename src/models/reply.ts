@@ -95,12 +95,19 @@ async function stream(model: Model, request: ModelRequest): Promise<ModelReply> 
   };
 }
 
-/** Providers refuse a conversation in which a call's input is no object, even if they wrote it. */
 function sendable(message: AssistantModelMessage | undefined): AssistantModelMessage | undefined {
   if (!message || typeof message.content === "string") return message;
-  const content = message.content.map((part) =>
-    part.type === "tool-call" && !isRecord(part.input) ? { ...part, input: {} } : part,
-  );
+  const content = message.content.map((part) => {
+    if (part.type !== "tool-call") return part;
+    // Gemini behind a compatible server wants its signature back, which the SDK keeps under one name and seeks under another.
+    const signed = part.providerOptions?.compatible;
+    return {
+      ...part,
+      // Providers refuse a conversation in which a call's input is no object, even if they wrote it.
+      input: isRecord(part.input) ? part.input : {},
+      ...(signed && { providerOptions: { google: signed } }),
+    };
+  });
   return { ...message, content };
 }
 

@@ -18,8 +18,9 @@ export const ENDPOINT_DEFAULTS: Record<Provider, Omit<Endpoint, "provider" | "mo
 /** The last part of what its provider calls it. */
 export const nameForModel = (id: string): string => id.replace(/^.*\/|^\W+/g, "").slice(0, 90) || "model";
 
-/** When an account's own cap on spending is lifted. Anthropic tells of one in words alone, with status 400. */
+/** When an account's own cap on spending is lifted. Anthropic tells of one in words alone, with status 400 or 429. */
 export function spendingCapEndIn(words: string): number | null {
-  const [, day, time] = /API usage limits\. You will regain access on (\S+) at (\S+) UTC/.exec(words) ?? [];
+  const [, day, time] =
+    /API usage limits\b.{0,200}? You will regain access on (\S+) at (\S+) UTC/.exec(words) ?? [];
   return Date.parse(`${day}T${time}Z`) || null;
 }

@@ -107,6 +107,6 @@ export async function work(place: Workplace): Promise<TurnEnd> {
 }
 
 function endAfter({ kind, message, retryAt }: ModelFailure): TurnEnd {
-  if (kind === "limited") return { how: "limited", message, resetAt: retryAt };
+  if (kind === "limited" || kind === "overloaded") return { how: "limited", message, resetAt: retryAt };
   return { how: kind === "setup" ? "unavailable" : "failed", message };
 }

@@ -7,6 +7,7 @@ import { compact } from "./compact.ts";
 import { isNearlyFull, noteCount } from "./context.ts";
 import { watchRepeats } from "./repeats.ts";
 import { request } from "./request.ts";
+import { dropStaleThinking } from "./thinking.ts";
 
 const MAX_STEPS = 1000;
 const MAX_UNFINISHED = 2;
@@ -23,6 +24,7 @@ export async function takeTurn(agent: Agent, prompt: string): Promise<string> {
   let unfinished = 0;
   let toSay = [prompt];
   closeOpenCalls(session);
+  dropStaleThinking(agent);
   session.prompts = [...session.prompts.slice(0, 1), prompt];
 
   for (let step = 0; step < MAX_STEPS; step++) {

@@ -13,6 +13,8 @@ export const Session = z.object({
   /** The first prompt and the latest, which outlast a compaction word for word. */
   prompts: z.array(z.string()),
   messages: z.array(modelMessageSchema),
+  /** A digest of the system prompt and the tools that the messages were last sent with. */
+  preamble: z.string().optional(),
   /** What the provider counted for the first so many messages, with the system prompt and the tools. */
   counted: z.object({ messages: z.number(), tokens: z.number() }).nullable(),
   todos: z.array(Todo),

@@ -129,6 +129,35 @@ describe.skipIf(lacksSandbox).each(PROVIDERS)("the built-in agent on %s", (provi
 });
 
 describe.skipIf(lacksSandbox)("the built-in agent", () => {
+  test("sends signed thinking back only with the system prompt and tools that it was signed for", async () => {
+    const bench = await open();
+    bench.model.script = oneByOne({ ...say("Hello."), signature: "signed-thought" });
+    await bench.run();
+    await bench.run({ runnerSession: bench.session() });
+    expect(bench.last().raw).toContain("signed-thought");
+
+    await write(join(bench.checkout, "AGENTS.md"), "Indent with zebras.");
+    await bench.run({ runnerSession: bench.session() });
+    expect(bench.last().raw).not.toContain("signed-thought");
+    expect(bench.last().entries).toContainEqual({ kind: "assistant", text: "Hello." });
+  });
+
+  test("sends a compatible server back the signature of a call", async () => {
+    const bench = await open("openai-compatible");
+    bench.model.script = inOrder({ ...shell("true"), signature: "signed-thought" });
+
+    await bench.run();
+    expect(bench.last().raw).toContain('"thought_signature":"signed-thought"');
+  });
+
+  test("leaves an overload that lasts for the hub to wait out", async () => {
+    const bench = await open();
+    bench.model.script = () => ({ ...fail(529), headers: { "retry-after": "0" } });
+
+    expect(await bench.run()).toMatchObject({ how: "limited" });
+    expect(bench.model.requests).toHaveLength(4);
+  });
+
   test("runs commands in a sandbox that holds neither the model's key nor the turn's token", async () => {
     const bench = await open();
     bench.model.script = inOrder(

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { z } from "zod";
 import { openClip } from "../../../protocol/clip.ts";
 import type { ToolDescription } from "../../../protocol/json-schema.ts";
 import { Image } from "../../../workbench/host.ts";
@@ -8,6 +9,8 @@ import type { ProjectServer } from "../runner.ts";
 
 /** What every provider takes as a tool's name. */
 const VALID_NAME = /^[\w-]{1,64}$/;
+
+const Shape = z.object({ properties: z.record(z.string(), z.unknown()) }).catch({ properties: {} });
 
 export interface ProjectTool {
   description: ToolDescription;
@@ -26,7 +29,7 @@ export function projectTools(
         description: {
           name: nameFor(`mcp__${server.name}__${name}`),
           description,
-          inputSchema: JSON.parse(JSON.stringify(inputSchema)),
+          inputSchema: JSON.parse(JSON.stringify(asOneObject(inputSchema))),
           annotations: {
             readOnlyHint: annotations?.readOnlyHint ?? false,
             destructiveHint: annotations?.destructiveHint ?? true,
@@ -38,6 +41,20 @@ export function projectTools(
     ),
   );
   return new Map(tools.map((tool) => [tool.description.name, tool]));
+}
+
+/**
+ * Anthropic and OpenAI refuse every request while one tool's schema has a choice at its top. So the model is
+ * shown the properties of all branches, and the server judges the call.
+ */
+function asOneObject({ anyOf, oneOf, allOf, ...schema }: Record<string, unknown>): object {
+  const shapes = [schema, anyOf, oneOf, allOf].flat().map((each) => Shape.parse(each).properties);
+  const names = new Set(shapes.flatMap(Object.keys));
+  const properties = [...names].map((name) => {
+    const variants = shapes.filter((shape) => Object.hasOwn(shape, name)).map((shape) => shape[name]);
+    return [name, variants.length === 1 ? variants[0] : { anyOf: variants }];
+  });
+  return { ...schema, properties: Object.fromEntries(properties) };
 }
 
 function nameFor(name: string): string {

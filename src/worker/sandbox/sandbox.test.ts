@@ -56,10 +56,14 @@ describe.skipIf(lacksSandbox)("a confined program", () => {
       "data/reeve.db",
       "data/other/file",
       "moved/config",
+      "profiles/credentials/default.json",
+      "login/.credentials.json",
       ...credentials.map((each) => `home/${each}`),
     ];
     const files = await Promise.all(paths.map((path) => put(path)));
     hostEnv.KUBECONFIG = String(files[2]);
+    hostEnv.ANTHROPIC_CONFIG_DIR = join(String(files[3]), "../..");
+    hostEnv.CLAUDE_SECURESTORAGE_CONFIG_DIR = join(String(files[4]), "..");
     const script = await put("agent.sh", 'cat "$@" 2>/dev/null');
 
     expect(await run("sh", script, await put("home/notes", "harmless\n"), ...files)).toBe("harmless\n");

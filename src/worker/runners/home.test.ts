@@ -129,3 +129,31 @@ test.skipIf(lacksSandbox || lacksAgentClis)(
     });
   },
 );
+
+test.skipIf(lacksSandbox || lacksAgentClis)(
+  "a key that Claude Code once saved pays only if there is no subscription",
+  async () => {
+    const bench = await openTurnBench("claude");
+    bench.hostEnv.ANTHROPIC_API_KEY = "";
+    await plant(bench, ".claude.json", JSON.stringify({ primaryApiKey: "saved-key" }));
+    await bench.run();
+    expect(bench.model.requests.at(-1)?.headers).toMatchObject({ "x-api-key": "saved-key" });
+
+    await plant(bench, CLIS.claude.login, CLIS.claude.saved);
+    await bench.run();
+    expect(bench.model.requests.at(-1)?.headers).toMatchObject({ authorization: "Bearer claude-login" });
+  },
+);
+
+test.skipIf(lacksSandbox || lacksAgentClis)(
+  "Codex has none of the apps and plugins of the person's ChatGPT account",
+  async () => {
+    const bench = await openTurnBench("codex");
+    const config = await readFile(join(bench.hostEnv.HOME, ".codex/config.toml"), "utf8");
+    await plant(bench, ".codex/config.toml", config.replace("plugins = false", "plugins = true"));
+    bench.model.script = inOrder(shell("codex features list | grep -E '^(apps|plugins) '"));
+
+    await bench.run();
+    expect(bench.model.requests.at(-1)?.results[0]).toMatch(/^apps .* false\nplugins .* false$/m);
+  },
+);

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { AGENT_CLIS, lacksAgentClis, lacksSandbox } from "../../../test/harness/agent-clis.ts";
-import { callReeve, inOrder, shell, writeFile } from "../../../test/harness/mock-model.ts";
+import { callBuiltin, callReeve, inOrder, shell, writeFile } from "../../../test/harness/mock-model.ts";
 import { openTurnBench } from "../../../test/harness/turn-bench.ts";
 
 const LOOSE_SETTINGS = {
@@ -83,5 +83,31 @@ describe.skipIf(lacksSandbox || lacksAgentClis).each(AGENT_CLIS)("%s", (cli) => 
     await bench.run({ agent: { permissionMode: "edit" } });
     expect(bench.hub.questions).toHaveLength(1);
     expect(existsSync(join(bench.checkout, "denied"))).toBe(false);
+  });
+});
+
+describe.skipIf(lacksSandbox || lacksAgentClis)("no question is got round", () => {
+  test("by naming a file outside the checkout in Claude Code's prompt", async () => {
+    const bench = await openTurnBench("claude");
+    await mkdir(bench.confinement.home);
+    await write(join(bench.confinement.home, "note.txt"), "Zebras.");
+
+    await bench.run({ prompt: "See @~/note.txt", agent: { permissionMode: "ask" } });
+    expect(bench.model.requests[0]?.raw).not.toContain("Zebras.");
+  });
+
+  test("by typing into a shell that Codex was allowed to start", async () => {
+    const bench = await openTurnBench("codex");
+    bench.hub.decide = async () => "allow";
+    bench.model.script = inOrder(
+      callBuiltin("exec_command", { cmd: "sh", tty: true, yield_time_ms: 250 }),
+      ({ results }) => {
+        const session_id = Number(/session ID (\d+)/.exec(results.join())?.[1] ?? 0);
+        return callBuiltin("write_stdin", { session_id, chars: "touch typed; exit\n" });
+      },
+    );
+
+    expect(await bench.run({ agent: { permissionMode: "ask" } })).toMatchObject({ how: "completed" });
+    expect(existsSync(join(bench.checkout, "typed"))).toBe(false);
   });
 });

@@ -31,7 +31,8 @@ export function talk(turn: Turn, session: string, child: ConfinedProcess, listen
   async function say(content: string): Promise<boolean> {
     const uuid = randomUUID();
     said.push(uuid);
-    channel.send({ type: "user", uuid, message: { role: "user", content } });
+    // Unless it is marked as composed, an `@path` in a task's text has that file read in, with nobody asked.
+    channel.send({ type: "user", uuid, client_composed: true, message: { role: "user", content } });
     return (await channel.expect(uuid)) === true;
   }
 

@@ -20,7 +20,14 @@ const State = z
   })
   .catch({});
 
-const KEYS = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
+const Settings = z
+  .object({ apiKeyHelper: z.string().optional(), env: z.record(z.string(), z.coerce.string()).optional() })
+  .catch({});
+
+const Subscription = z.object({ claudeAiOauth: z.object({}) });
+
+const KEYS =
+  /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_\w+))$/;
 
 interface ConfigFolder {
   folder: string;
@@ -32,14 +39,30 @@ function configFolder(agentEnv: HostEnv, hostEnv: HostEnv): ConfigFolder {
   return { folder: moved ?? join(hostEnv.HOME ?? "/", ".claude"), isMoved: moved !== undefined };
 }
 
-function readState({ folder, isMoved }: ConfigFolder): z.infer<typeof State> {
-  const file = join(isMoved ? folder : join(folder, ".."), ".claude.json");
-  return State.parse(existsSync(file) && parseJson(readFileSync(file, "utf8")));
+const readJson = (file: string): unknown => existsSync(file) && parseJson(readFileSync(file, "utf8"));
+
+const readState = ({ folder, isMoved }: ConfigFolder): z.infer<typeof State> =>
+  State.parse(readJson(join(isMoved ? folder : join(folder, ".."), ".claude.json")));
+
+/** A key that was given in a variable or in the settings. */
+function isKeyGiven({ folder }: ConfigFolder, env: HostEnv): boolean {
+  const settings = Settings.parse(readJson(join(folder, "settings.json")));
+  const keys = pickVariables({ ...env, ...settings.env }, KEYS);
+  return Boolean(settings.apiKeyHelper) || Object.keys(keys).length > 0;
+}
+
+/** The key that a login saved, if Claude Code would use it: every other credential goes first. */
+function savedKey(config: ConfigFolder, env: HostEnv): string | undefined {
+  const isOutranked =
+    isKeyGiven(config, env) ||
+    env.CLAUDE_CODE_OAUTH_TOKEN ||
+    Subscription.safeParse(readJson(join(config.folder, LOGIN))).success;
+  return isOutranked ? undefined : readState(config).primaryApiKey;
 }
 
 export function hasKey(hostEnv: HostEnv): boolean {
-  const inEnv = Object.keys(pickVariables(hostEnv, KEYS)).length > 0;
-  return inEnv || Boolean(readState(configFolder({}, hostEnv)).primaryApiKey);
+  const config = configFolder({}, hostEnv);
+  return isKeyGiven(config, hostEnv) || Boolean(savedKey(config, hostEnv));
 }
 
 export function furnish(setting: Setting): Access {
@@ -51,7 +74,8 @@ export function furnish(setting: Setting): Access {
     writable,
   });
 
-  const { primaryApiKey, ...state } = readState({ folder, isMoved });
+  const key = savedKey({ folder, isMoved }, { ...hostEnv, ...agent.env });
+  const { primaryApiKey: _key, ...state } = readState({ folder, isMoved });
   writeFileSync(
     clearPlace(confinement.home, ".claude.json"),
     JSON.stringify({ ...state, hasCompletedOnboarding: true }),
@@ -63,7 +87,7 @@ export function furnish(setting: Setting): Access {
   return {
     login,
     env: {
-      ...(primaryApiKey && !hostEnv.ANTHROPIC_API_KEY && { ANTHROPIC_API_KEY: primaryApiKey }),
+      ...(key && { ANTHROPIC_API_KEY: key }),
       ...(loginFolder && { CLAUDE_SECURESTORAGE_CONFIG_DIR: loginFolder }),
       // Its own default is under /tmp, which only bubblewrap can make private.
       ...(sandbox.state.kind === "seatbelt" && { CLAUDE_CODE_TMPDIR: join(confinement.home, ".tmp") }),

@@ -34,6 +34,8 @@ type Config = z.infer<typeof Config>;
 const LEFT_OUT = ["mcp_servers", "notify", "sqlite_home", "log_dir"];
 const SETTINGS = ["AGENTS.md", "AGENTS.override.md", "prompts", "agents", "skills"];
 
+const CREDENTIALS = ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"];
+
 /** All that decides how an agent logs in. */
 interface Account {
   agent: Pick<AgentSpec, "env">;
@@ -73,7 +75,7 @@ export function providerEnv(agent: AgentSpec, hostEnv: HostEnv): Record<string, 
     // `furnish` reports settings that cannot be read.
   }
   const isProviders = (name: string): boolean =>
-    named.includes(name) || /^(OPENAI_|CODEX_(API_KEY|CA_))/.test(name);
+    named.includes(name) || /^(OPENAI_|CODEX_(API_KEY|ACCESS_TOKEN|CA_))/.test(name);
   return Object.fromEntries(
     Object.entries(hostEnv).flatMap(([name, value]) => (value && isProviders(name) ? [[name, value]] : [])),
   );
@@ -84,15 +86,15 @@ export function usesOpenAiLogin({ agent, hostEnv }: Account): boolean {
   return name === "openai" || providers[name]?.requires_openai_auth === true;
 }
 
-/** The key to log in with: the agent's own, or else the host's if the person has no saved login. */
+/** The key to log in with: the agent's own, or else the host's if the person has no other login. */
 export function apiKey(setting: Account): string | undefined {
   const { agent, hostEnv } = setting;
   const keyIn = (env: HostEnv): string | undefined => env.CODEX_API_KEY ?? env.OPENAI_API_KEY;
   if (!usesOpenAiLogin(setting)) return undefined;
-  return (
-    keyIn(agent.env) ??
-    (existsSync(join(configFolder(agent, hostEnv), "auth.json")) ? undefined : keyIn(hostEnv))
-  );
+  const hasLogin =
+    (agent.env.CODEX_ACCESS_TOKEN ?? hostEnv.CODEX_ACCESS_TOKEN) ||
+    existsSync(join(configFolder(agent, hostEnv), "auth.json"));
+  return keyIn(agent.env) ?? (hasLogin ? undefined : keyIn(hostEnv));
 }
 
 export function hasKey(hostEnv: HostEnv): boolean {
@@ -125,10 +127,19 @@ export function furnish(setting: Setting): Access {
     allow_login_shell: false,
     shell_environment_policy: {
       ...policy,
-      exclude: [...policy.exclude, ...keyVariables(own), "OPENAI_API_KEY", "CODEX_API_KEY"],
+      exclude: [...policy.exclude, ...keyVariables(own), ...CREDENTIALS],
     },
-    // Both would keep a turn going without end, and the hub decides when to go on.
-    features: { ...own.features, goals: false, unbounded_connection_retries: false },
+    features: {
+      ...own.features,
+      // Both would keep a turn going without end, and the hub decides when to go on.
+      goals: false,
+      unbounded_connection_retries: false,
+      // A ChatGPT login brings these along, and with them the person's mail, drives and forges.
+      apps: false,
+      plugins: false,
+      // Nobody is asked about what is typed into a command's terminal, so a yes to `sh` would be a yes to all.
+      ...(agent.permissionMode !== "full" && { unified_exec_tty: false }),
+    },
   };
   const text = stringify(config, { numbersAsFloat: true });
   writeFileSync(clearPlace(confinement.home, ".codex/config.toml"), text, { mode: 0o600 });

@@ -205,7 +205,9 @@ describe.skipIf(lacksSandbox || lacksAgentClis).each(AGENT_CLIS)("%s", (cli) => 
     const bench = await openTurnBench(cli, { unconfined: true });
     const child = sleeper();
     bench.hub.decide = async () => "allow";
-    bench.model.script = inOrder(shell(`setsid ${child.command} >/dev/null 2>&1 &`), async () => {
+    // A CLI may end the shell's group as soon as the shell exits, so that waits until the child has left it.
+    const detach = `setsid sh -c 'touch left; exec ${child.command}' >/dev/null 2>&1 &`;
+    bench.model.script = inOrder(shell(`${detach} until test -e left; do sleep 0.05; done`), async () => {
       await expect.poll(child.isRunning).toBe(true);
       return say("Started.");
     });
@@ -225,7 +227,62 @@ describe.skipIf(lacksSandbox || lacksAgentClis).each(AGENT_CLIS)("%s", (cli) => 
   });
 });
 
+const OAUTH_REFUSED = "OAuth authentication is currently not allowed for this organization.";
+const TIER_CAP =
+  "You have reached your API usage limits: your organization has crossed its monthly API usage threshold. You will regain access on 2031-04-01 at 00:00 UTC.";
+const NOT_IN_PLAN = "The 'big' model is not supported when using Codex with a ChatGPT account.";
+
+test.skipIf(lacksSandbox || lacksAgentClis).each([
+  ["claude", "an unknown model", { status: 404, message: "model: big" }, { how: "unavailable" }],
+  ["claude", "a lapsed plan", { status: 403, message: OAUTH_REFUSED }, { how: "unavailable" }],
+  [
+    "claude",
+    "a closed account",
+    { status: 400, message: "This organization has been disabled." },
+    { how: "unavailable" },
+  ],
+  ["claude", "an unpaid bill", { status: 402 }, { how: "unavailable" }],
+  ["claude", "an overload", { status: 529 }, { how: "limited", resetAt: null }],
+  [
+    "claude",
+    "a month's cap",
+    { status: 429, message: TIER_CAP },
+    { how: "limited", resetAt: Date.UTC(2031, 3, 1) },
+  ],
+  ["codex", "an unknown model", { status: 404, code: "model_not_found" }, { how: "unavailable" }],
+  ["codex", "a model that the plan lacks", { status: 400, message: NOT_IN_PLAN }, { how: "unavailable" }],
+  ["codex", "an empty balance", { status: 429, code: "credit_balance_exhausted" }, { how: "unavailable" }],
+  ["codex", "an overload", { status: 503, code: "server_is_overloaded" }, { how: "limited", resetAt: null }],
+] as const)("%s tells %s from a failure that is worth another try", async (cli, _, failure, end) => {
+  const bench = await openTurnBench(cli);
+  bench.model.script = () => ({ kind: "fail", ...failure });
+
+  expect(await bench.run()).toMatchObject(end);
+});
+
+test.skipIf(lacksSandbox || lacksAgentClis)(
+  "Codex does not take one model's own limit for the account's",
+  async () => {
+    const bench = await openTurnBench("codex");
+    const allowance = { usedPercent: 95, resetAt: 4e12 };
+    const headers = { "x-codex-small-primary-used-percent": "3", "x-codex-small-limit-name": "Small" };
+    bench.model.script = inOrder({ ...shell("true"), allowance }, { ...say("Done."), allowance, headers });
+
+    await bench.run();
+    expect(bench.hub.progress.findLast((each) => each.allowance)?.allowance).toEqual(allowance);
+  },
+);
+
 describe.skipIf(lacksSandbox || lacksAgentClis)("Claude Code alone", () => {
+  test("is unavailable when it refuses to start until a person acts", async () => {
+    const bench = await openTurnBench("claude");
+
+    expect(await bench.run({ agent: { env: { HTTPS_PROXY: "::" } } })).toEqual({
+      how: "unavailable",
+      message: expect.stringContaining("Invalid proxy URL"),
+    });
+  });
+
   test("stops itself at the money that is left, whatever earlier turns cost", async () => {
     const bench = await openTurnBench("claude");
     bench.model.script = () => ({ ...say("Dear."), tokens: { input: 1, output: 50_000, cacheRead: 0 } });

@@ -29,6 +29,8 @@ const TURN_ENV = {
   // Ten retries take three minutes, and the hub retries a turn itself.
   CLAUDE_CODE_MAX_RETRIES: "3",
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+  // Otherwise most refusals to start are only words on stderr.
+  CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
   // With `--add-dir`, this loads the branch's CLAUDE.md although its settings are ignored.
   CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
 };

@@ -49,6 +49,7 @@ const Result = z.object({
   is_error: z.boolean(),
   result: z.string().catch(""),
   errors: z.array(z.string()).catch([]),
+  api_error: orNull(z.string()),
   api_error_status: orNull(z.number()),
   startup_failure_reason: orNull(z.string()),
   user_message_uuids: z.array(z.string()).catch([]),

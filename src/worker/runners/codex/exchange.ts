@@ -77,9 +77,12 @@ export function talk(turn: Turn, child: ConfinedProcess, listener: Listener): Ex
         const contextPercent = params.threadId === threadId ? contextPercentOf(params) : undefined;
         return usage ? listener.progress({ usage, contextPercent }) : undefined;
       }
-      case "account/rateLimits/updated":
-        allowance = allowanceOf(params) ?? allowance;
-        return allowance && listener.progress({ allowance });
+      case "account/rateLimits/updated": {
+        const told = allowanceOf(params);
+        allowance = told ?? allowance;
+        // A limit with a name is one model's own, and says nothing of the account's.
+        return told && !params.rateLimits.limitName ? listener.progress({ allowance: told }) : undefined;
+      }
       case "error":
         return listener.event({ type: "notice", text: params.error.message });
       case "turn/completed":

@@ -50,7 +50,7 @@ export const Notification = z.discriminatedUnion("method", [
     tokenUsage: z.object({ total: Counts, last: Counts, modelContextWindow: z.number().nullish() }),
   }),
   notification("account/rateLimits/updated", {
-    rateLimits: z.object({ primary: Window, secondary: Window }),
+    rateLimits: z.object({ limitName: z.string().nullish(), primary: Window, secondary: Window }),
   }),
   notification("error", { error: TurnError, willRetry: z.boolean() }),
 ]);

@@ -1,6 +1,8 @@
 // An agent on the official ACP SDK that takes its steps from the mock model. Its arguments say what it can do:
 // http, resume, load, config; and how it falls short: reckless (it never asks), logged-out, terse (no input).
 // With modes or mode-option it starts in a mode in which it does not ask, and offers another in that way.
+// With uncategorised its options have no category. With gemini, qwen or goose it names MCP tools as that one does,
+// and with gemini it also loads no session, as Gemini CLI with only a key.
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -23,7 +25,7 @@ let servers;
 const select = (category, currentValue, values) => ({
   id: category,
   name: category,
-  category,
+  ...(!has("uncategorised") && { category }),
   type: "select",
   currentValue,
   options: values.map((value) => ({ value, name: value })),
@@ -35,7 +37,7 @@ const configOptions = () => [
 ];
 
 function open({ sessionId, mcpServers }) {
-  if (has("logged-out")) throw RequestError.authRequired();
+  if (has("logged-out") || (has("gemini") && sessionId)) throw RequestError.authRequired();
   if (sessionId && !existsSync(fileOf(sessionId))) throw RequestError.sessionNotFound(sessionId);
   if (sessionId) session = JSON.parse(readFileSync(fileOf(sessionId), "utf8"));
   servers = mcpServers;
@@ -74,7 +76,18 @@ function toolOf(name, input) {
     const about = { kind: "edit", title: "Write", locations: [{ path: input.file_path }] };
     return { about, run: async () => writeFileSync(input.file_path, input.content) ?? "Written." };
   }
-  return { about: { kind: "other", title: name }, run: () => callServer(name, input) };
+  return { about: { kind: "other", ...namingOf(name, input) }, run: () => callServer(name, input) };
+}
+
+function namingOf(name, input) {
+  const [, server_name, tool_name] = name.split("__");
+  const args = JSON.stringify(input);
+  if (has("gemini"))
+    return { title: `${tool_name}(${args})`, _meta: { "gemini-cli": { mcp: { server_name, tool_name } } } };
+  if (has("qwen")) return { title: args, _meta: { toolName: name } };
+  if (!has("goose")) return { title: name };
+  const toolCall = { toolName: `${server_name}__${tool_name}` };
+  return { title: `${server_name}: ${tool_name}`.replaceAll("_", " "), _meta: { goose: { toolCall } } };
 }
 
 async function use(name, rawInput, sessionId, client) {

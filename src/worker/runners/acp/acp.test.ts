@@ -101,21 +101,40 @@ describe.skipIf(lacksSandbox)("an ACP agent", () => {
     const later = sleeper();
     bench.model.script = inOrder(
       writeFile(bench.inCheckout("free"), "text\n"),
-      shell("true"),
+      shell("ls; touch ran"),
       shell(later.command),
     );
 
     expect(await bench.run(bench.turn({ permissionMode: "edit" }))).toEqual({
       how: "unavailable",
-      message: expect.stringContaining('did "true" without asking'),
+      message: expect.stringContaining('did "ls; touch ran" without asking'),
     });
     expect(later.isRunning()).toBe(false);
   });
 
-  test.each(["modes", "mode-option"])(
+  test("goes on after a command that only reads, about which some never ask", async () => {
+    const bench = await open("reckless", "terse");
+    bench.model.script = inOrder(shell("git status 2>&1 | grep -E 'a|b>' && ls -la 2>/dev/null"));
+
+    expect(await bench.run(bench.turn({ permissionMode: "ask" }))).toMatchObject({ how: "completed" });
+  });
+
+  test.each(["gemini", "qwen", "goose"])(
+    "that names its tools as %s does needs no yes for Reeve's",
+    async (trait) => {
+      const bench = await open("http", trait);
+      bench.model.script = inOrder(callReeve("report", { text: "ok" }));
+
+      await bench.run(bench.turn({ permissionMode: "ask" }));
+      expect([bench.hub.questions, bench.hub.reports]).toEqual([[], ["ok"]]);
+      expect(bench.transcript()).toMatch(/\[call (mcp__)?reeve__report]/);
+    },
+  );
+
+  test.each(["modes", "mode-option", "mode-option uncategorised"])(
     "that starts out approving itself is set to ask, by its %s",
     async (trait) => {
-      const bench = await open(trait);
+      const bench = await open(...trait.split(" "));
       bench.model.script = inOrder(shell("touch ran"));
 
       expect(await bench.run(bench.turn({ permissionMode: "edit" }))).toMatchObject({ how: "completed" });
@@ -146,6 +165,7 @@ describe.skipIf(lacksSandbox)("an ACP agent", () => {
     ["resume", "session_lost"],
     ["neither", "session_lost"],
     ["resume logged-out", "unavailable"],
+    ["load gemini", "session_lost"],
   ])("with %s and a session that it cannot open ends as %s", async (traits, how) => {
     const bench = await open(...traits.split(" "));
     const runnerSession = JSON.stringify({ sessionId: "gone", costUsd: 0 });

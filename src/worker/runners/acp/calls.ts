@@ -1,9 +1,11 @@
 import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import { z } from "zod";
 import { isRecord } from "../../../protocol/http.ts";
 import { isInCheckout } from "../../../protocol/paths.ts";
 import type { Need, ToolUse } from "../../../protocol/permission.ts";
 import { firstLine, shellWord, shorten } from "../../../protocol/text.ts";
 import type { ProjectServer } from "../runner.ts";
+import { looksLikeReading } from "./reading.ts";
 import { isToolOf } from "./reeve-tools.ts";
 
 /** All that an agent has said of one tool call so far. */
@@ -15,6 +17,20 @@ const READS: readonly Call["kind"][] = ["read", "search"];
 
 export const inputOf = ({ rawInput }: Call): Record<string, unknown> => (isRecord(rawInput) ? rawInput : {});
 
+/** Where Gemini CLI, Qwen Code and Goose name a call's tool. Their titles may hold only its arguments. */
+const NameInMeta = z.union([
+  z
+    .object({ "gemini-cli": z.object({ mcp: z.object({ server_name: z.string(), tool_name: z.string() }) }) })
+    .transform(({ "gemini-cli": { mcp } }) => `mcp__${mcp.server_name}__${mcp.tool_name}`),
+  z.object({ toolName: z.string() }).transform(({ toolName }) => toolName),
+  z
+    .object({ goose: z.object({ toolCall: z.object({ toolName: z.string() }) }) })
+    .transform(({ goose }) => goose.toolCall.toolName),
+]);
+
+export const nameIn = ({ name, _meta }: Call): string | undefined =>
+  name ?? (_meta ? NameInMeta.safeParse(_meta).data : undefined);
+
 export const changesThings = ({ kind }: Call): boolean => kind === "execute" || WRITES.includes(kind);
 
 function commandOf(call: Call): string | undefined {
@@ -22,6 +38,10 @@ function commandOf(call: Call): string | undefined {
   if (!Array.isArray(command)) return typeof command === "string" ? command : undefined;
   return command.map(String).map(shellWord).join(" ");
 }
+
+/** Only for a call that has run. Gemini CLI gives its command as the title alone. */
+export const onlyRead = (call: Call): boolean =>
+  call.kind === "execute" && looksLikeReading(commandOf(call) ?? call.title ?? "");
 
 /** Every path that it names, in any of the places where agents put one. */
 function pathsOf(call: Call): string[] {

@@ -20,8 +20,11 @@ const CUT_SHORT: Record<Exclude<StopReason, "end_turn">, string> = {
   cancelled: "The agent cancelled its turn.",
 };
 
-export const endAt = (reason: StopReason, reply: string): TurnEnd =>
-  reason === "end_turn" ? { how: "completed", reply } : { how: "failed", message: CUT_SHORT[reason] };
+export function endAt(reason: string, reply: string): TurnEnd {
+  if (reason === "end_turn") return { how: "completed", reply };
+  const known = Object.entries(CUT_SHORT).find(([each]) => each === reason)?.[1];
+  return { how: "failed", message: known ?? shorten(`The agent stopped: ${reason}`, MAX_MESSAGE_CHARS) };
+}
 
 export function endOf(error: unknown, { name, command }: AgentSpec): TurnEnd {
   if (error instanceof Problem) return { how: "unavailable", message: error.message };

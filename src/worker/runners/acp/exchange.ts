@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { AnyMessage, PromptResponse, SessionNotification } from "@agentclientprotocol/sdk/unstable";
+import type { AnyMessage, SessionNotification } from "@agentclientprotocol/sdk/unstable";
 import { isRecord } from "../../../protocol/http.ts";
 import type { TurnEnd } from "../../../protocol/outcome.ts";
 import type { ConfinedProcess } from "../../sandbox/confinement.ts";
@@ -11,6 +11,7 @@ import { endAt, endOf } from "./ending.ts";
 import { openMeter } from "./meter.ts";
 import { configure, openSession } from "./opening.ts";
 import { breachBy, CANCELLED, decide } from "./permission.ts";
+import { ask } from "./replies.ts";
 import { openTranscriber } from "./transcriber.ts";
 
 /** Some agents go on replaying a session after they have said that it is loaded. */
@@ -76,7 +77,7 @@ export function talk(turn: Turn, child: ConfinedProcess, listener: Listener): Ex
     if (session.canResume) listener.progress(meter.keep(sessionId));
     stopped.then(() => peer.notify("session/cancel", { sessionId })).catch(() => {});
     const prompt = [{ type: "text" as const, text: turn.spec.prompt }];
-    const { stopReason, usage } = await peer.request<PromptResponse>("session/prompt", { sessionId, prompt });
+    const { stopReason, usage } = await ask(peer, "session/prompt", { sessionId, prompt });
     if (usage) listener.progress(meter.end(usage));
     return endAt(stopReason, transcriber.reply());
   }

@@ -1,8 +1,9 @@
-import type { Usage, UsageUpdate } from "@agentclientprotocol/sdk/unstable";
+import type { UsageUpdate } from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import { parseJson } from "../../../protocol/http.ts";
 import { NO_TOKENS, type Tokens } from "../../../protocol/outcome.ts";
 import type { Progress } from "../runner.ts";
+import type { Usage } from "./replies.ts";
 
 /** What the hub keeps between turns. An agent tells the cost of its whole session, so that so far is kept too. */
 const Saved = z.object({ sessionId: z.string(), costUsd: z.number() });

@@ -8,7 +8,7 @@ import type { TurnEnd } from "../../../protocol/outcome.ts";
 import { WHO_DECIDES } from "../../../protocol/permission.ts";
 import { shorten } from "../../../protocol/text.ts";
 import type { Listener, Turn } from "../runner.ts";
-import { type Call, changesThings, isRelayed, needOf, toolUseOf } from "./calls.ts";
+import { type Call, changesThings, isRelayed, needOf, onlyRead, toolUseOf } from "./calls.ts";
 import type { OpenCall, Transcriber } from "./transcriber.ts";
 
 export const CANCELLED: RequestPermissionOutcome = { outcome: "cancelled" };
@@ -50,6 +50,7 @@ export async function decide(
 export function breachBy(call: OpenCall, turn: Turn): TurnEnd | undefined {
   const { name, permissionMode: mode } = turn.agent;
   if (mode === "full" || call.wasAsked || !changesThings(call) || !needsYes(call, turn)) return undefined;
+  if (onlyRead(call)) return undefined;
   const what = shorten(call.title ?? toolUseOf(call).name, 200);
   return {
     how: "unavailable",

@@ -1,8 +1,9 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type { AgentCapabilities, McpServer } from "@agentclientprotocol/sdk/unstable";
+import type { McpServer } from "@agentclientprotocol/sdk/unstable";
 import type { Turn } from "../runner.ts";
 import { mcpAddressesOf } from "../runner.ts";
+import type { Capabilities } from "./replies.ts";
 
 const reeveProgram = (): string => createRequire(import.meta.url).resolve("#reeve");
 
@@ -13,7 +14,7 @@ export function bridgeFiles(): string[] {
 }
 
 /** The hub's tools, then the project's. Every ACP agent takes a server on stdio. One that takes HTTP is spared the process. */
-export function serversOf(turn: Turn, can: AgentCapabilities): McpServer[] {
+export function serversOf(turn: Turn, can: Capabilities): McpServer[] {
   if (can.mcpCapabilities?.http) {
     return mcpAddressesOf(turn).map(({ name, url, token }) => ({
       type: "http",

@@ -3,7 +3,7 @@ import { openClip } from "../../../protocol/clip.ts";
 import type { TranscriptEvent } from "../../../protocol/transcript.ts";
 import { renderTodos } from "../../../protocol/workbench.ts";
 import type { Listener } from "../runner.ts";
-import { type Call, inputOf, resultOf, toolUseOf } from "./calls.ts";
+import { type Call, inputOf, nameIn, resultOf, toolUseOf } from "./calls.ts";
 
 /** Words come a few at a time, and are gathered so that a secret among them is whole when it is masked. */
 const MAX_GATHERED_CHARS = 64 * 1024;
@@ -66,7 +66,9 @@ export function openTranscriber(listener: Listener): Transcriber {
 
   /** An agent may announce a call before it knows the input, so the event waits for that or for its start. */
   function follow(update: OpenCall): OpenCall {
-    const news = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+    const news = Object.entries({ ...update, name: nameIn(update) }).filter(
+      ([, value]) => value !== null && value !== undefined,
+    );
     const call: OpenCall = { toolCallId: update.toolCallId, ...calls.get(update.toolCallId) };
     calls.set(call.toolCallId, Object.assign(call, Object.fromEntries(news)));
     const isKnown =

@@ -16,6 +16,12 @@ import { VERSION } from "./version.ts";
 /** A client of an earlier revision refuses a whole result that has a resource link in it. */
 const LINKS_SINCE = "2025-06-18";
 
+/**
+ * A client of an older revision cancels a call in a request of its own, naming the call's id. Those
+ * ids repeat between clients that share a token, so each is given a label to echo. None is stored.
+ */
+export const CLIENT_LABEL = "Mcp-Session-Id";
+
 export interface ToolCall {
   name: string;
   args: Record<string, unknown>;

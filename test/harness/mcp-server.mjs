@@ -1,4 +1,5 @@
 // A project's MCP server on stdio, written from the protocol alone. Its tool says what it can see, and leaves a file.
+// With SAVES_TO it takes a moment to write that file once its input has ended. With NO_HANDSHAKE it has only 2026-07-28.
 import { existsSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
@@ -26,8 +27,22 @@ const ANSWERS = {
   },
 };
 
+const REVISION = "2026-07-28";
+
+function answer(method, params) {
+  if (!process.env.NO_HANDSHAKE) return { result: ANSWERS[method](params) };
+  if (params?._meta?.["io.modelcontextprotocol/protocolVersion"] !== REVISION)
+    return {
+      error: { code: -32022, message: "Unsupported protocol version", data: { supported: [REVISION] } },
+    };
+  const discovered = { supportedVersions: [REVISION], capabilities: { tools: {} } };
+  const result = method === "server/discover" ? discovered : ANSWERS[method](params);
+  return { result: { ...result, resultType: "complete", ttlMs: 0, cacheScope: "private" } };
+}
+
 console.log("Listening, as servers like to say.");
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: ANSWERS[method](params) }));
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer(method, params) }));
 }
+if (process.env.SAVES_TO) setTimeout(writeFileSync, 100, process.env.SAVES_TO, "");

@@ -3,7 +3,7 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { PARSE_ERROR, type ProgressToken } from "@modelcontextprotocol/server";
 import { isRecord } from "../../protocol/http.ts";
 import { REQUEST_ID_HEADER } from "../../protocol/reply.ts";
-import { stillWaiting, type Tools } from "../../protocol/tool-server.ts";
+import { CLIENT_LABEL, stillWaiting, type Tools } from "../../protocol/tool-server.ts";
 import { parseJson, readBody } from "./body.ts";
 import { bearerToken } from "./credentials.ts";
 import { type Door, json, type Porch } from "./exchange.ts";
@@ -11,12 +11,6 @@ import { directExtras } from "./mcp-direct.ts";
 import { answerMessage } from "./mcp-revisions.ts";
 import { openStream, within } from "./sse.ts";
 import { toolsFor } from "./tool-list.ts";
-
-/**
- * A client of an older revision cancels a call in a request of its own, naming the call's id. Those
- * ids repeat between clients that share a token, so each is given a label to echo. None is stored.
- */
-const CLIENT_LABEL = "Mcp-Session-Id";
 
 const REVISION_HEADER = "MCP-Protocol-Version";
 

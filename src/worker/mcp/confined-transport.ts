@@ -5,6 +5,8 @@ import { openMaskingStream } from "../masking.ts";
 import type { ConfinedProcess } from "../sandbox/confinement.ts";
 
 const LAST_WORDS_CHARS = 1000;
+/** How long a server has to save its state and exit by itself, once its input has ended. */
+const EXIT_MS = 1000;
 
 export interface ConfinedTransport extends Transport {
   /** The end of what the server wrote to stderr, masked. It is whole once the transport has closed. */
@@ -21,6 +23,7 @@ export function confinedTransport(child: ConfinedProcess, secrets: readonly stri
     finished(stream, { writable: false }).catch(() => {}),
   );
   const gone = Promise.all([child.exited, ...drained]).then(() => stderr.add(masking.flush()));
+  let hasSpoken = false;
 
   function receive(chunk: Buffer): void {
     try {
@@ -33,6 +36,7 @@ export function confinedTransport(child: ConfinedProcess, secrets: readonly stri
       try {
         const message = incoming.readMessage();
         if (message === null) return;
+        hasSpoken = true;
         transport.onmessage?.(message);
       } catch {
         // Many servers log to stdout too.
@@ -49,8 +53,9 @@ export function confinedTransport(child: ConfinedProcess, secrets: readonly stri
     async close() {
       child.stdin.end();
       child.stdout.resume();
-      child.kill();
+      const late = setTimeout(child.kill, hasSpoken ? EXIT_MS : 0);
       await gone;
+      clearTimeout(late);
     },
     lastWords: () => stderr.text().trim(),
   };

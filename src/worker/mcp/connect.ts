@@ -1,8 +1,8 @@
 import {
+  type CallToolRequestParams,
   type CallToolResult,
   Client,
   ProtocolError,
-  StreamableHTTPClientTransport,
   type Tool,
 } from "@modelcontextprotocol/client";
 import { messageOf, Problem } from "../../protocol/errors.ts";
@@ -14,6 +14,7 @@ import type { Confinement, Sandbox } from "../sandbox/confinement.ts";
 import { secretsAround } from "../secrets.ts";
 import { confinedTransport } from "./confined-transport.ts";
 import { fill, fillEach } from "./fill.ts";
+import { HttpTransport } from "./http-transport.ts";
 
 /** Enough for `npx` to fetch a server first. */
 const START_MS = 60_000;
@@ -55,31 +56,61 @@ export async function connectServer(
 ): Promise<McpConnection> {
   const { env, signal, startMs = START_MS } = place;
   const secrets = secretsAround({ env }, {});
-  // Asking a stdio server for its revision ends some older ones.
-  const client = new Client(
-    { name: "reeve", version: VERSION },
-    server.url === undefined ? {} : { versionNegotiation: { mode: "auto" } },
-  );
-  let line: Line | undefined;
+  const lines: Line[] = [];
+  let current: { client: Client; line: Line };
+  let renewal: Promise<void> | undefined;
   let hasFailed = false;
-  client.onclose = () => {
-    hasFailed = true;
-  };
+  let isClosed = false;
 
   function causeOf(error: unknown): string {
-    const said = [messageOf(error instanceof TypeError ? (error.cause ?? error) : error), line?.lastWords()];
+    const cause = error instanceof TypeError ? (error.cause ?? error) : error;
+    const said = [messageOf(cause), lines.at(-1)?.lastWords()];
     return shorten(mask(said.filter(Boolean).join(": "), secrets), MAX_CAUSE_CHARS);
   }
 
   async function close(): Promise<void> {
-    await client.close().catch(() => {});
-    await line?.transport.close();
+    isClosed = true;
+    await Promise.all(lines.map(({ transport }) => transport.close()));
+  }
+
+  async function connect(mode: "legacy" | "auto"): Promise<void> {
+    if (isClosed) throw new Error("it was stopped");
+    const client = new Client({ name: "reeve", version: VERSION }, { versionNegotiation: { mode } });
+    const line = lineTo(server, place, secrets);
+    lines.push(line);
+    await client.connect(line.transport, { timeout: 2 * startMs });
+    client.onclose = () => {
+      hasFailed = true;
+    };
+    current = { client, line };
   }
 
   async function open(): Promise<Tool[]> {
-    line = lineTo(server, place, secrets);
-    await client.connect(line.transport, { timeout: 2 * startMs });
+    // Asking a stdio server for its revision ends some older ones, so only one that refuses the handshake is asked.
+    await connect(server.url === undefined ? "legacy" : "auto").catch(async (error: unknown) => {
+      if (server.url !== undefined || !(error instanceof ProtocolError)) throw error;
+      await lines[0]?.transport.close();
+      await connect("auto");
+    });
+    const { client } = current;
     return client.getServerCapabilities()?.tools ? (await client.listTools()).tools : [];
+  }
+
+  async function callTool(params: CallToolRequestParams, signal: AbortSignal): Promise<CallToolResult> {
+    const send = (): Promise<CallToolResult> => current.client.callTool(params, { signal, timeout: CALL_MS });
+    const { line } = current;
+    try {
+      return await send();
+    } catch (error) {
+      if (!(line.transport instanceof HttpTransport && line.transport.lostSessionBy(error))) throw error;
+      if (line === current.line) {
+        renewal ??= connect("auto").finally(() => {
+          renewal = undefined;
+        });
+      }
+      await renewal;
+      return send();
+    }
   }
 
   try {
@@ -87,13 +118,11 @@ export async function connectServer(
       name,
       tools: await within(startMs, signal, open),
       call: (tool, input, signal) =>
-        client
-          .callTool({ name: tool, arguments: input }, { signal, timeout: CALL_MS })
-          .catch((error: unknown) => {
-            // An error that the server itself sent is no reason to lose its state.
-            hasFailed ||= !signal.aborted && !(error instanceof ProtocolError);
-            return failedCall(`The MCP server ${name} failed: ${causeOf(error)}`);
-          }),
+        callTool({ name: tool, arguments: input }, signal).catch((error: unknown) => {
+          // An error that the server itself sent is no reason to lose its state.
+          hasFailed ||= !signal.aborted && !(error instanceof ProtocolError);
+          return failedCall(`The MCP server ${name} failed: ${causeOf(error)}`);
+        }),
       hasFailed: () => hasFailed,
       close,
     };
@@ -112,7 +141,7 @@ function lineTo(server: McpServer, { sandbox, confinement, env }: ServerPlace, s
   const { url, headers, command = "", args = [] } = server;
   if (url !== undefined) {
     const requestInit = { headers: fillEach(headers, env) };
-    const transport = new StreamableHTTPClientTransport(new URL(fill(url, env)), { requestInit });
+    const transport = new HttpTransport(new URL(fill(url, env)), { requestInit });
     return { transport, lastWords: () => "" };
   }
   const child = sandbox.spawn(

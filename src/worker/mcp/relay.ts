@@ -1,9 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { getRequestListener } from "@hono/node-server";
-import { createMcpHandler, Server } from "@modelcontextprotocol/server";
-import { withProgress } from "../../protocol/tool-server.ts";
+import { getRequestListener, type Http2Bindings, type HttpBindings } from "@hono/node-server";
+import { createMcpHandler, readRequestBody, Server } from "@modelcontextprotocol/server";
+import { isRecord, parseJson } from "../../protocol/http.ts";
+import { CLIENT_LABEL, withProgress } from "../../protocol/tool-server.ts";
 import { VERSION } from "../../protocol/version.ts";
 import type { McpConnection } from "./connect.ts";
 
@@ -17,6 +18,7 @@ export interface Relay {
 /** Serves connected servers' tools on loopback, each at its own address, for a program to call. */
 export async function openRelay(connections: readonly McpConnection[]): Promise<Relay> {
   const token = `rv_relay_${randomBytes(24).toString("base64url")}`;
+  const underWay = new Map<string, AbortController>();
   const handlers = new Map(
     connections.map((each) => [
       `/${each.name}`,
@@ -24,11 +26,33 @@ export async function openRelay(connections: readonly McpConnection[]): Promise<
     ]),
   );
 
-  async function answer(request: Request): Promise<Response> {
-    const handler = handlers.get(new URL(request.url).pathname);
+  async function answer(request: Request, { outgoing }: HttpBindings | Http2Bindings): Promise<Response> {
+    const { pathname } = new URL(request.url);
+    const handler = handlers.get(pathname);
     if (request.headers.get("authorization") !== `Bearer ${token}` || !handler)
       return new Response(null, { status: 404 });
-    return handler.fetch(request);
+
+    const body = await readRequestBody(request);
+    if (body.tooLarge) return new Response("The request is too large.", { status: 413 });
+    const parsedBody = parseJson(body.text);
+    const { method, id, params } = isRecord(parsedBody) ? parsedBody : {};
+    const keyOf = (id: unknown): string => JSON.stringify([pathname, request.headers.get(CLIENT_LABEL), id]);
+    // The SDK has a new server for each request, which knows nothing of the call that is cancelled.
+    if (method === "notifications/cancelled" && isRecord(params))
+      underWay.get(keyOf(params.requestId))?.abort();
+    const ended = new AbortController();
+    request.signal.addEventListener("abort", () => ended.abort());
+    if (method === "tools/call") {
+      underWay.set(keyOf(id), ended);
+      outgoing.once("close", () => underWay.delete(keyOf(id)));
+    }
+    const { url, headers } = request;
+    const response = await handler.fetch(
+      new Request(url, { method: request.method, headers, signal: ended.signal }),
+      { parsedBody },
+    );
+    if (method === "initialize") response.headers.set(CLIENT_LABEL, randomUUID());
+    return response;
   }
 
   const http = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
@@ -49,9 +73,11 @@ export async function openRelay(connections: readonly McpConnection[]): Promise<
 function serverFor({ name, tools, call }: McpConnection): Server {
   const server = new Server({ name, version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", async () => ({ tools }));
-  // A call may wait long for a person, and clients give up on a silent one.
-  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-    withProgress(mcpReq, call(params.name, params.arguments ?? {}, mcpReq.signal)),
-  );
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    // A call may wait long for a person, and clients give up on a silent one.
+    const result = await withProgress(mcpReq, call(params.name, params.arguments ?? {}, mcpReq.signal));
+    // Before 2026-07-28, a structured result had to be an object.
+    return server.projectCallToolResult(result, tools.find(({ name }) => name === params.name)?.outputSchema);
+  });
   return server;
 }

@@ -28,7 +28,7 @@ interface OpenCall {
  * calls again with what was filled in. The call waits meanwhile, so nothing in it is done or reviewed twice.
  */
 export function openRounds(): (run: Run, request: ServerContext["mcpReq"]) => Promise<Result> {
-  const waiting = new Map<string, { call: OpenCall; fill(filled: Filled): void }>();
+  const waiting = new Map<string, { call: OpenCall; question: Result; fill(filled: Filled): void }>();
 
   const elicitIn =
     (call: OpenCall): Elicit =>
@@ -41,8 +41,9 @@ export function openRounds(): (run: Run, request: ServerContext["mcpReq"]) => Pr
           resolve(filled);
         };
         const expiry = setTimeout(fill, ANSWER_MS, undefined).unref();
-        waiting.set(requestState, { call, fill });
-        call.respond(inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState }));
+        const question = inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState });
+        waiting.set(requestState, { call, question, fill });
+        call.respond(question);
       });
 
   return (run, { signal, requestState, inputResponses }) =>
@@ -53,11 +54,13 @@ export function openRounds(): (run: Run, request: ServerContext["mcpReq"]) => Pr
         const message = "That question is no longer open: call the tool again.";
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
       }
+      const response = inputResponse(inputResponses, "form");
+      if (earlier && response.kind === "missing") return respond(earlier.question);
       const call = earlier?.call ?? { stopping: new AbortController(), respond };
       call.respond = respond;
       if (signal.aborted) call.stopping.abort();
       signal.addEventListener("abort", () => call.stopping.abort(), { once: true });
-      if (earlier) earlier.fill(filledIn(inputResponse(inputResponses, "form")));
+      if (earlier) earlier.fill(filledIn(response));
       else run(elicitIn(call), call.stopping.signal).then((result) => call.respond(result), reject);
     });
 }

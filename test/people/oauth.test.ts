@@ -130,7 +130,11 @@ test("a refusal at /mcp leads to the metadata, under whichever of the hub's name
   for (const origin of [url, url.replace("127.0.0.1", "localhost")]) {
     const challenge = (await fetch(`${origin}/mcp`, { method: "POST" })).headers.get("WWW-Authenticate");
     const metadata = await fetch(String(/resource_metadata="(.*?)"/.exec(String(challenge))?.[1]));
-    expect(await metadata.json()).toMatchObject({ resource: `${origin}/mcp`, authorization_servers: [url] });
+    expect(await metadata.json()).toMatchObject({
+      resource: `${origin}/mcp`,
+      authorization_servers: [url],
+      scopes_supported: / scope="(.*?)"/.exec(String(challenge))?.[1]?.split(" "),
+    });
   }
   const headers = { "X-Forwarded-Host": "elsewhere.test" };
   expect(
@@ -184,6 +188,14 @@ test("no token is made for another audience, and one of this hub's does not work
   expect(await works(access_token)).toBe("works");
   await serve(inner);
   expect(await works(access_token)).toBe("unauthenticated");
+});
+
+test("a client may spell the hub's address in capitals, and ask for all that the metadata offers", async () => {
+  const { url, consent, redeem, works } = await freshClient("sqlite");
+  const resource = `${url.replace("http://127.0.0.1", "HTTP://LOCALHOST")}/mcp`;
+  const scope = "workspace.read offline_access openid";
+  const { code } = await consent(undefined, { resource, scope, prompt: "consent" });
+  expect(await works((await redeem(code, { resource })).access_token)).toBe("works");
 });
 
 test("a client that names no scope or resource connects, and can give its session up", async () => {

@@ -16,13 +16,15 @@ function originFor({ origins }: Porch, { env }: Exchange): string {
 }
 
 export function isOwnResource({ origins }: Porch, url: string): boolean {
-  return [...origins].some((origin) => [origin, `${origin}/mcp`].includes(url.replace(/\/$/, "")));
+  // Parsing puts the scheme and the host in lower case, and drops a default port.
+  const named = URL.canParse(url) ? new URL(url).href.replace(/\/$/, "") : "";
+  return [...origins].some((origin) => [origin, `${origin}/mcp`].includes(named));
 }
 
 /** The `WWW-Authenticate` that leads a client from a refusal to the rest of OAuth. */
 export function challengeFor(porch: Porch, exchange: Exchange): string {
   const invalid = exchange.req.header("Authorization") ? ', error="invalid_token"' : "";
-  return `Bearer realm="reeve", resource_metadata="${originFor(porch, exchange)}${RESOURCE_METADATA_PATH}/mcp"${invalid}`;
+  return `Bearer realm="reeve", resource_metadata="${originFor(porch, exchange)}${RESOURCE_METADATA_PATH}/mcp", scope="${USUAL_SCOPES.join(" ")}"${invalid}`;
 }
 
 /** RFC 9728. */

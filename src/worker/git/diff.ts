@@ -1,7 +1,7 @@
 import { MAX_DIFF_BYTES } from "../../protocol/limits.ts";
 import { mask } from "../../protocol/mask.ts";
 import type { Diff, FileDiff, Work } from "../../protocol/outcome.ts";
-import { PLAIN_MODE } from "../../protocol/patch.ts";
+import { changesType, PLAIN_MODE } from "../../protocol/patch.ts";
 import type { Branch } from "./clone.ts";
 import { failure, fields, type Git } from "./command.ts";
 import { commitsIn, type Mirror } from "./mirror.ts";
@@ -35,8 +35,8 @@ const MAX_PATCH_BYTES = 8 * MAX_DIFF_BYTES;
 
 const DIFF = ["diff-tree", "-r", "--find-renames"];
 
-async function diffOf(git: Git, from: string, to: string, secrets: readonly string[]): Promise<Diff> {
-  const [listed, patches] = await Promise.all([listFiles(git, from, to), readPatches(git, from, to)]);
+export async function diffOf(git: Git, from: string, to: string, secrets: readonly string[]): Promise<Diff> {
+  const [listed, sections] = await Promise.all([listFiles(git, from, to), readSections(git, from, to)]);
   let room = MAX_DIFF_BYTES - JSON.stringify({ files: [], truncated: false }).length;
   function takeRoom(value: unknown): boolean {
     const bytes = Buffer.byteLength(JSON.stringify(value)) + 1;
@@ -48,10 +48,12 @@ async function diffOf(git: Git, from: string, to: string, secrets: readonly stri
   // Names come first: a reviewer must at least learn of every file.
   const files = listed.filter(takeRoom);
   let truncated = files.length < listed.length;
-  for (const [index, file] of truncated ? [] : files.entries()) {
-    const hunks = patches[index];
-    if (hunks === null) continue;
-    const patch = hunks === undefined ? null : mask(hunks, secrets);
+  for (const file of truncated ? [] : files) {
+    // By their place, since two files can have the same heading.
+    const count = changesType(file) ? 2 : 1;
+    const own = sections.splice(0, count);
+    if (own.includes(null)) continue;
+    const patch = own.length < count ? null : mask(own.join(""), secrets);
     if (patch !== null && takeRoom(patch)) file.patch = patch;
     else truncated = true;
   }
@@ -80,23 +82,16 @@ async function listFiles(git: Git, from: string, to: string): Promise<FileDiff[]
   });
 }
 
-/** Each file's hunks, or null for a binary file, in the order of `listFiles`, as far as they were read. */
-async function readPatches(git: Git, from: string, to: string): Promise<(string | null)[]> {
+/** The hunks under each heading, or null for a binary file, in the order of `listFiles`, as far as they were read. */
+async function readSections(git: Git, from: string, to: string): Promise<(string | null)[]> {
   const args = [...DIFF, "--patch", from, to];
   const result = await git.attempt(args, { maxBytes: MAX_PATCH_BYTES });
   if (result.code !== 0 && !result.truncated) throw failure(args, result);
 
-  const patches: (string | null)[] = [];
-  let lastHeading = "";
   // Not /^/m, which would also split at a carriage return inside a line.
-  for (const section of result.stdout.split(/(?<=\n)(?=diff --git )/)) {
-    const heading = section.slice(0, section.indexOf("\n"));
+  const sections = result.stdout.split(/(?<=\n)(?=diff --git )/).map((section) => {
     const start = section.indexOf("\n@@ ");
-    const hunks = start >= 0 ? section.slice(start + 1) : section.includes("\nBinary files ") ? null : "";
-    // A file that became a link has two sections: a deletion and an addition.
-    if (heading === lastHeading) patches.push((patches.pop() ?? "") + (hunks ?? ""));
-    else patches.push(hunks);
-    lastHeading = heading;
-  }
-  return result.truncated ? patches.slice(0, -1) : patches;
+    return start >= 0 ? section.slice(start + 1) : section.includes("\nBinary files ") ? null : "";
+  });
+  return result.truncated ? sections.slice(0, -1) : sections;
 }

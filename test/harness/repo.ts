@@ -44,6 +44,12 @@ const GIT_ENV = {
   GIT_COMMITTER_EMAIL: "tester@example.com",
 };
 
+/** For a test of what git has only from this version on, such as "2.45". */
+export function lacksGit(version: string): boolean {
+  const [installed = ""] = /\d+\.\d+/.exec(execFileSync("git", ["version"], { encoding: "utf8" })) ?? [];
+  return installed.localeCompare(version, "en", { numeric: true }) < 0;
+}
+
 /** The repository at `path`. Its own commands run no hooks, so that a test can tell whether Reeve's do. */
 export function repoAt(path: string): Repo {
   const settings = [

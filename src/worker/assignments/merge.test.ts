@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import {
   cloneRepo,
   fingerprint,
+  lacksGit,
   makeRepo,
   type Repo,
   repoAt,
@@ -31,6 +32,9 @@ function plantHooks(repo: Repo, folder: string): string {
     ),
   );
   repo.git("config", "core.fsmonitor", join(repo.path, folder, "fsmonitor"));
+  // From git 2.54, config can define them too.
+  repo.git("config", "hook.a=b.command", `touch ${ran}/configured; :`);
+  for (const event of hooks.split(" ")) repo.git("config", "--add", "hook.a=b.event", event);
   return ran;
 }
 
@@ -74,6 +78,19 @@ describe("landing", () => {
     expect(repo.tip("ORIG_HEAD")).toBe(undone);
   });
 
+  test.skipIf(lacksGit("2.45"))("with reftable, waits for a revert too, and keeps ORIG_HEAD", async () => {
+    const repo = makeRepo(undefined, { init: ["--ref-format=reftable"] });
+    const undone = repo.commit({ undone: "x\n" });
+    const rig = await startRig(repo);
+    const { change } = await rig.build("echo a >a");
+    repo.git("revert", "--no-commit", "HEAD");
+    expect(await rig.merge([change])).toMatchObject({ message: saying("revert is in progress") });
+
+    repo.git("reset", "--hard", "HEAD~");
+    expect(await rig.merge([change])).toEqual({ result: "landed", commit: repo.tip() });
+    expect(repo.tip("ORIG_HEAD")).toBe(undone);
+  });
+
   test("moves only the branch in a bare repository", async () => {
     const repo = cloneRepo(makeRepo(), "--bare");
     const ran = plantHooks(repo, "hooks");
@@ -107,8 +124,9 @@ describe("landing", () => {
     const rig = await startRig(remote, { repo: urlOf(remote) });
     const home = makeRepo();
     const ran = plantHooks(home, "hooks");
+    const configured = `[hook "mine"]\n\tevent = pre-push\n\tcommand = touch ${ran}/configured && :\n`;
     rig.setUserConfig(
-      `[core]\n\thooksPath = ${home.path}/hooks\n[user]\n\tname = Test Üser\n\temail = z@example.com\n`,
+      `${configured}[core]\n\thooksPath = ${home.path}/hooks\n[user]\n\tname = Test Üser\n\temail = z@example.com\n`,
     );
     remote.git("config", "core.hooksPath", "hooks");
     remote.write({ "hooks/pre-receive": "#!/bin/sh\necho main is protected; exit 1\n" });

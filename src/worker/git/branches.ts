@@ -37,8 +37,13 @@ export function readFrom(
     const result = await git.attempt(args, options).catch((error: Error) => {
       throw new AbortError(error);
     });
-    if (result.code !== 0) throw new Unreachable(`Git cannot read ${repo} (${complaint(result)}). ${fix}`);
-    return result.stdout;
+    if (result.code === 0) return result.stdout;
+    if (!overNetwork && result.stderr.includes("lazy fetching disabled")) {
+      throw new Unreachable(
+        `${repo} is a partial clone, from which git will not fetch. Set the project's repo to a full clone, or to its URL.`,
+      );
+    }
+    throw new Unreachable(`Git cannot read ${repo} (${complaint(result)}). ${fix}`);
   }
   return pRetry(read, { retries: overNetwork ? 2 : 0, minTimeout: 500, signal: options.signal });
 }

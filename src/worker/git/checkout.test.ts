@@ -76,6 +76,7 @@ describe("a checkout keeps to itself", () => {
     const touch = `touch ${join(outside, "ran")}`;
     const work = await rig.build(
       `mkdir .git/hooks; printf '#!/bin/sh\\nexit 1' >.git/hooks/pre-commit; chmod +x .git/hooks/*
+       git config hook.lint.event pre-commit; git config hook.lint.command false
        git config filter.x.clean '${touch}; cat'; echo '* filter=x' >.git/info/attributes; echo a >a`,
     );
     expect(work.paths).toEqual(["a"]);

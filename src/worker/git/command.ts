@@ -32,9 +32,17 @@ export interface Git {
   test(args: readonly string[], options?: GitOptions): Promise<boolean>;
 }
 
+/** Those at which Reeve's commands would run a hook. */
+const HOOK_EVENTS = [
+  ...["reference-transaction", "post-index-change", "post-checkout", "post-merge", "pre-push"],
+  ...["pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit"],
+];
+
 /** Whatever a repository's config says, Reeve's git runs none of its hooks and leaves nothing running. */
 const ALWAYS = [
   "core.hooksPath=/dev/null",
+  // For hooks that are defined in config. Git heeds this from 2.55.
+  ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
   "core.fsmonitor=",
   "gc.auto=0",
   "maintenance.auto=false",
@@ -66,6 +74,20 @@ export function gitOver(start: (args: readonly string[], env: Env) => ConfinedPr
       return result.code === 0;
     },
   };
+}
+
+/** The same git, with each command first changed by `prepare`. */
+export function preparing(
+  git: Git,
+  prepare: (args: readonly string[]) => Promise<{ settings: string[]; env: Env }>,
+): Git {
+  const prepared =
+    <Result>(command: (args: readonly string[], options?: GitOptions) => Promise<Result>) =>
+    async (args: readonly string[], options?: GitOptions): Promise<Result> => {
+      const { settings, env } = await prepare(args);
+      return command([...settings, ...args], { ...options, env: { ...options?.env, ...env } });
+    };
+  return { attempt: prepared(git.attempt), run: prepared(git.run), test: prepared(git.test) };
 }
 
 async function drive(child: ConfinedProcess, options: GitOptions): Promise<GitResult> {

@@ -24,7 +24,7 @@ export async function commitWork(
   async function commitStaged(): Promise<void> {
     if (copied.length > 0) await git.run(["reset", "--quiet", branch.base, "--", ...copied]);
     // Exits with 1 if that left nothing to commit.
-    await git.test(["commit", "--quiet", "--message", "Save work in progress"]);
+    await git.test(["commit", "--quiet", "--no-verify", "--message", "Save work in progress"]);
   }
 
   await dropUnfinishedCommands(clone.folder);

@@ -1,4 +1,4 @@
-import type { Git, GitOptions } from "./command.ts";
+import { type Git, preparing } from "./command.ts";
 
 /** The only place where git finds a forge's token, which is so never in an argument or a file. */
 export const GIT_TOKEN_VARIABLE = "REEVE_GIT_TOKEN";
@@ -26,12 +26,5 @@ export const remoteSettings = (forge: string): Setting[] => [
 /** Git that shows the forge a token. It asks for one before each command, since tokens expire. */
 export function withToken(git: Git, forge: string, token: () => Promise<string>): Git {
   const settings = helperSettings(forge).flatMap((setting) => ["-c", setting.join("=")]);
-  const showing =
-    <Result>(command: (args: readonly string[], options?: GitOptions) => Promise<Result>) =>
-    async (args: readonly string[], options?: GitOptions): Promise<Result> =>
-      command([...settings, ...args], {
-        ...options,
-        env: { ...options?.env, [GIT_TOKEN_VARIABLE]: await token() },
-      });
-  return { attempt: showing(git.attempt), run: showing(git.run), test: showing(git.test) };
+  return preparing(git, async () => ({ settings, env: { [GIT_TOKEN_VARIABLE]: await token() } }));
 }

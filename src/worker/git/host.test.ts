@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { makeRepo, tempFolder } from "../../../test/harness/repo.ts";
+import { cloneRepo, lacksGit, makeRepo, tempFolder } from "../../../test/harness/repo.ts";
 import { saying, startRig } from "../../../test/harness/worker-rig.ts";
 import { checkGit } from "./host.ts";
 
@@ -35,4 +35,12 @@ test("a remote that cannot be read is reported without the password in its URL",
     result: "broken",
     message: saying("cannot read nowhere://ada:[masked]@forge.invalid"),
   });
+});
+
+test.skipIf(lacksGit("2.46"))("a partial clone is named as one, with the fix", async () => {
+  const origin = makeRepo();
+  origin.git("config", "uploadpack.allowFilter", "true");
+  origin.commit({ "README.md": "Later.\n" });
+  const rig = await startRig(cloneRepo(origin, "--filter=blob:none"));
+  expect(await rig.run(rig.turnSpec("true"))).toMatchObject({ message: saying("is a partial clone") });
 });

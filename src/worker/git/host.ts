@@ -4,7 +4,7 @@ import { Problem } from "../../protocol/errors.ts";
 import type { ConfinedProcess, HostEnv } from "../sandbox/confinement.ts";
 import { pickVariables } from "../sandbox/environment.ts";
 import { confinedProcess, exitOf, signalGroup } from "../sandbox/mechanism.ts";
-import { type Env, type Git, gitOver } from "./command.ts";
+import { type Env, fields, type Git, gitOver, preparing } from "./command.ts";
 
 export interface Identity {
   name: string;
@@ -28,6 +28,8 @@ export const OWN_ENV: Env = {
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_ATTR_NOSYSTEM: "1",
   GIT_LITERAL_PATHSPECS: "1",
+  // Reeve clears locks where this format has them, and git 3 is to default to another.
+  GIT_DEFAULT_REF_FORMAT: "files",
   ...identityEnv(REEVE),
 };
 
@@ -42,15 +44,10 @@ const NO_PROMPTS: Env = {
   GCM_INTERACTIVE: "never",
 };
 
-/**
- * Git writes to a file, so that a pipe which closes with the worker's death cannot stop it half way.
- * The one-line file that `REEVE_KEEP` names is put back as it was, here, where that too outlives the worker.
- */
+/** Git writes to a file, so that a pipe which closes with the worker's death cannot stop it half way. */
 const OUTLIVE = `
 log=$1; shift
-kept=$(cat "$REEVE_KEEP" 2>/dev/null)
 git "$@" >"$log" 2>&1; code=$?
-if [ -n "$kept" ]; then echo "$kept" >"$REEVE_KEEP"; elif [ -n "$REEVE_KEEP" ]; then rm -f "$REEVE_KEEP"; fi
 said=$(cat "$log"); rm -f "$log"; printf %s "$said" >&2; exit $code
 `;
 
@@ -66,8 +63,27 @@ export function ownGit(hostEnv: HostEnv, folder: string): Git {
  */
 export function userGit(hostEnv: HostEnv, folder: string, outliveLog?: string): Git {
   const base = { ...pickVariables(hostEnv, USERS_VARIABLES), ...NO_PROMPTS, GIT_OPTIONAL_LOCKS: "0" };
-  const program: Program = outliveLog ? ["/bin/sh", "-c", OUTLIVE, "reeve", outliveLog] : ["git"];
-  return gitOver((args, env) => start(program, folder, args, { ...base, ...env }));
+  const over = (program: Program): Git =>
+    gitOver((args, env) => start(program, folder, args, { ...base, ...env }));
+  const git = over(outliveLog ? ["/bin/sh", "-c", OUTLIVE, "reeve", outliveLog] : ["git"]);
+  return preparing(git, async (args) => ({
+    settings: args.some((arg) => MOVES_REFS.includes(arg)) ? await hooksOff(over(["git"])) : [],
+    env: { REEVE_OFF: "false" },
+  }));
+}
+
+const MOVES_REFS = ["fetch", "push", "merge", "update-ref"];
+
+/** Git 2.54 runs hooks that are defined in config, and can turn them off only by name. Unlike `-c`, this takes any name. */
+async function hooksOff(git: Git): Promise<string[]> {
+  const { stdout } = await git.attempt([
+    "config",
+    "-z",
+    "--name-only",
+    "--get-regexp",
+    "^hook\\..+\\.event$",
+  ]);
+  return fields(stdout).map((key) => `--config-env=${key.replace(/event$/, "enabled")}=REEVE_OFF`);
 }
 
 type Program = readonly [string, ...string[]];

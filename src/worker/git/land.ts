@@ -1,5 +1,4 @@
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { entryAt } from "../files.ts";
 import { isLocal, listBranches } from "./branches.ts";
@@ -58,20 +57,33 @@ async function push(landing: Landing): Promise<string | null> {
   return `The push to ${target.name} failed (${complaint(result)}). See that you may push to it, or choose another target branch.`;
 }
 
+/**
+ * Runs a command and puts `ORIG_HEAD` back, which the user may be counting on to undo a reset. Within an alias,
+ * that outlives the worker too. With reftable it is no file, so only git can do it.
+ */
+const KEEPING_ORIG_HEAD = [
+  "-c",
+  `alias.reeve-keeping=!f() {
+    kept=$(git rev-parse --quiet --verify ORIG_HEAD); git "$@"; code=$?
+    if [ -n "$kept" ]; then git update-ref ORIG_HEAD "$kept"; else git update-ref -d ORIG_HEAD; fi
+    return $code
+  }; f`,
+  "reeve-keeping",
+];
+
 async function fastForward(landing: Landing, workTree: WorkTree): Promise<string | null> {
   const { mirror, target, candidate } = landing;
-  const { folder, gitDir } = workTree;
+  const { folder } = workTree;
   const git = userGit(mirror.machine.hostEnv, folder);
   const obstacle = await obstacleIn(git, workTree, await changedPaths(mirror.store, target.tip, candidate));
-  if (obstacle || !gitDir) return obstacle;
+  if (obstacle) return obstacle;
   await sendObjects(landing);
   const now = await git.run(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
   if (now !== `${target.tip}\n${refOf(target)}`) return MOVED;
 
   const flags = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-  // A merge overwrites `ORIG_HEAD`, which the user may be counting on to undo a reset.
-  const env = { GIT_REFLOG_ACTION: "reeve", REEVE_KEEP: join(gitDir, "ORIG_HEAD") };
-  const result = await write(landing, folder, ["merge", ...flags, candidate], { env });
+  const env = { GIT_REFLOG_ACTION: "reeve" };
+  const result = await write(landing, folder, [...KEEPING_ORIG_HEAD, "merge", ...flags, candidate], { env });
   if (result.code === 0) return null;
   const files = [...result.stderr.matchAll(/^\t(.+)$/gm)].map(([, file = ""]) => file);
   if (files.length > 0) return filesInTheWay(folder, files);

@@ -40,11 +40,25 @@ const UNFINISHED = {
   "rebase-merge": "rebase",
   "rebase-apply": "rebase",
   MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
   sequencer: "cherry-pick or revert",
   BISECT_START: "bisection",
 };
+
+async function unfinishedIn(git: Git, gitDir: string): Promise<string | null> {
+  for (const [file, command] of Object.entries(UNFINISHED)) {
+    if (await entryAt(join(gitDir, file))) return command;
+  }
+  // These are refs, which with reftable are no files.
+  const picked = await git.run([
+    "rev-list",
+    "-1",
+    "--ignore-missing",
+    "CHERRY_PICK_HEAD",
+    "REVERT_HEAD",
+    "--",
+  ]);
+  return picked ? UNFINISHED.sequencer : null;
+}
 
 /** Why the working tree cannot take `changes` now, with the fix. Finding out writes nothing. */
 export async function obstacleIn(
@@ -55,10 +69,8 @@ export async function obstacleIn(
   if (!gitDir) {
     return `The target branch is checked out in ${folder}, which is gone. Bring it back, or run \`git worktree prune\`.`;
   }
-  for (const [file, command] of Object.entries(UNFINISHED)) {
-    if (await entryAt(join(gitDir, file)))
-      return `A ${command} is in progress in ${folder}. Finish or abort it.`;
-  }
+  const command = await unfinishedIn(git, gitDir);
+  if (command) return `A ${command} is in progress in ${folder}. Finish or abort it.`;
 
   const status = await git.run(["status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"]);
   const edited = new Set(fields(status).map((line) => line.slice(3)));

@@ -36,16 +36,20 @@ async function connected(kind: DatabaseKind, { asApp = false } = {}) {
   );
   routes.get("/pulls/7/reviews", (c) => page(c, reviews));
   routes.get("/pulls/7/reviews/5", (c) => c.json(review));
-  routes.get("/pulls/7/reviews/5/comments", (c) =>
+  const ofAnother = payloads.lineComment("Of another review.", 4);
+  routes.get("/pulls/7/comments", (c) =>
     page(
       c,
-      lines.map(({ comment }) => comment),
+      [ofAnother, ...lines].map(({ comment }) => comment),
     ),
   );
   routes.get("/collaborators/:login/permission", (c) =>
     c.json({ permission: c.req.param("login") === "maintainer" ? "write" : "read" }),
   );
-  routes.get("/commits/:sha/check-runs", (c) => c.json({ check_runs: runs }));
+  routes.get("/commits/:sha/check-runs", async (c) => {
+    const response = page(c, runs);
+    return Response.json({ check_runs: await response.json() }, response);
+  });
 
   const secret = asApp
     ? { name: "REEVE_FORGE_APP_KEY", value: github.app.privateKey }
@@ -105,7 +109,9 @@ describe.each(DATABASES)("a project on GitHub, on %s", (kind) => {
     for (const line of lines) await hook.send("pull_request_review_comment", line);
     await hook.send("pull_request_review", payloads.review("commented", null, 5));
     expect(await board.effects()).toEqual(["own", "woke"]);
-    expect((await board.turn()).spec.prompt).toContain("src/a.js:3\nOff by one.\n\nsrc/a.js:3\nAnd here.");
+    const { prompt } = (await board.turn()).spec;
+    expect(prompt).toContain("src/a.js:3\nOff by one.\n\nsrc/a.js:3\nAnd here.");
+    expect(prompt).not.toContain("Of another review.");
   });
 
   test("polling starts nothing for history, and counts once what a webhook brings too", async () => {
@@ -124,6 +130,8 @@ describe.each(DATABASES)("a project on GitHub, on %s", (kind) => {
     happen(payloads.issue(2), { event: "mentioned" });
     const at = happen(payloads.issue(3), label);
     const check = payloads.failedCheck((await board.task()).head);
+    // The failure is on the second page.
+    runs.push(...Array(100).fill({ ...check.check_run, id: 2, conclusion: "success", completed_at: at }));
     runs.push({ ...check.check_run, completed_at: at }, { ...check.check_run, id: 1, completed_at: before });
     await pass(60_000);
     await hook.send("issue_comment", late);

@@ -123,7 +123,9 @@ export function servePullRequests({ url, repo, routes, page, now }: GithubSite):
   });
   routes.post("/pulls", async (c) => {
     const { title, body = null, head, base } = await c.req.json();
-    if (!tipOf(head) || !tipOf(base)) return invalid(c, "There is no such branch.");
+    const field = Object.entries({ head, base }).find(([, branch]) => !tipOf(branch))?.[0];
+    if (field) return c.json({ message: "Validation Failed", errors: [{ field, code: "invalid" }] }, 422);
+    if (title.length > 256) return invalid(c, "title is too long (maximum is 256 characters)");
     if (String(body).length > 65_536) return invalid(c, "body is too long (maximum is 65536 characters)");
     if (pulls.some((pull) => pull.state === "open" && pull.head.ref === head))
       return invalid(c, `A pull request already exists for acme:${head}.`);

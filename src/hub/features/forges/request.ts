@@ -11,6 +11,7 @@ import { asAsked } from "../holds/index.ts";
 /** Later versions no longer say which commit a merge made. Gitea ignores it. */
 const GITHUB_API_VERSION = "2022-11-28";
 const TIMEOUT_MS = 30_000;
+const MAX_REDIRECTS = 5;
 /** What GitHub asks for where it limits the rate without saying for how long. */
 const UNSTATED_WAIT_MS = 60_000;
 
@@ -41,10 +42,13 @@ export interface ForgeAnswer {
   text: string;
 }
 
-const Complaint = z.object({
-  message: z.string(),
-  errors: z.array(z.object({ message: z.string().optional() }).or(z.string())).nullish(),
-});
+/** GitHub words only some of its objections. The others are a field and a code, such as `base` and `invalid`. */
+const Objection = z
+  .object({ message: z.string(), field: z.string(), code: z.string() })
+  .partial()
+  .transform(({ message, field, code }) => message ?? [field, code].filter(Boolean).join(" "));
+
+const Complaint = z.object({ message: z.string(), errors: z.array(Objection.or(z.string())).nullish() });
 
 /** One request, sent once. Trying again is for the errand, which looks first at what has come of it. */
 export async function send(call: OpenCall, request: ForgeRequest): Promise<ForgeAnswer> {
@@ -71,7 +75,7 @@ export function parseAnswer<Shape extends z.ZodType>(shape: Shape, { text }: For
   throw new Problem("The forge's answer is not what its API describes. Check the kind and URL of the forge.");
 }
 
-async function exchange(request: ForgeRequest, signal: AbortSignal): Promise<ForgeAnswer> {
+async function exchange(request: ForgeRequest, signal: AbortSignal, redirects = 0): Promise<ForgeAnswer> {
   const { method, url, authorization, body, etag } = request;
   const response = await fetch(url, {
     method,
@@ -84,15 +88,25 @@ async function exchange(request: ForgeRequest, signal: AbortSignal): Promise<For
       ...(etag && { "if-none-match": etag }),
     },
     body: body ? JSON.stringify(body) : null,
+    // Gitea answers for a renamed repository with 301, after which `fetch` would make a GET of a POST.
+    redirect: "manual",
     signal,
   });
-  return { status: response.status, headers: response.headers, text: await response.text() };
+  const { status, headers } = response;
+  const text = await response.text();
+  const next = [301, 302, 307, 308].includes(status) && new URL(headers.get("location") ?? "", url);
+  return next && next.origin === new URL(url).origin && redirects < MAX_REDIRECTS
+    ? exchange({ ...request, url: next.href }, signal, redirects + 1)
+    : { status, headers, text };
 }
 
-function reasonOf({ text }: ForgeAnswer): string {
+function reasonOf({ text, headers }: ForgeAnswer): string {
   const { data } = Complaint.safeParse(parseJson(text));
-  const details = (data?.errors ?? []).map((each) => (typeof each === "string" ? each : each.message));
-  return shorten([data?.message, ...details].filter(Boolean).join(": ") || "no reason given", 500);
+  const moved = headers.has("location") && `it has moved to ${headers.get("location")}`;
+  return shorten(
+    [data?.message, ...(data?.errors ?? []), moved].filter(Boolean).join(": ") || "no reason given",
+    500,
+  );
 }
 
 function retryAtOf({ status, headers }: ForgeAnswer, reason: string, now: number): number | undefined {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { addressOf } from "../forges/index.ts";
 import { code, inert, quoted } from "./inert.ts";
-import { marker, withPart } from "./texts.ts";
+import { marker, titleOf, withPart } from "./texts.ts";
 
 const PIECES = [
   "@",
@@ -46,6 +46,10 @@ test("Reeve's part of a body is replaced whole, whatever was said in it", () => 
     );
   });
   fc.assert(holds, { seed: 8 });
+});
+
+test("a title that grows by being made inert still fits GitHub", () => {
+  expect(titleOf("#1 ".repeat(100)).length).toBeLessThanOrEqual(256);
 });
 
 test.each([

@@ -2,8 +2,9 @@ import { firstLine, shorten } from "../../../protocol/text.ts";
 import type { Proof } from "../approvals/index.ts";
 import { code, inert, quoted } from "./inert.ts";
 
-// With these, the longest body stays under GitHub's 65,536 characters.
+/** GitHub refuses more than 256. */
 const MAX_TITLE_CHARS = 200;
+// With these, the longest body stays under GitHub's 65,536 characters.
 const MAX_TEXT_CHARS = 4000;
 const MAX_ITEM_CHARS = 150;
 const MAX_ITEMS = 20;
@@ -13,7 +14,7 @@ export const marker = (what: string): string => `<!-- reeve:${what} -->`;
 
 const END = marker("end");
 
-export const titleOf = (title: string): string => inert(shorten(firstLine(title), MAX_TITLE_CHARS));
+export const titleOf = (title: string): string => shorten(inert(firstLine(title)), MAX_TITLE_CHARS);
 
 const said = (text: string): string => quoted(shorten(text, MAX_TEXT_CHARS));
 const item = (text: string): string => code(shorten(text, MAX_ITEM_CHARS));

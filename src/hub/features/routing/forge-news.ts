@@ -70,20 +70,32 @@ export async function newsOf(forge: ForgeConnection, issue: Issue, since: number
     .map(({ arrival }) => arrival);
 }
 
-/** Asked for no page, Gitea gives all at once, and null for nothing. */
+/**
+ * Gitea does not say whether there is another page. It takes comments on lines out of a page after cutting it,
+ * so a short one is not the last, and after a long review nor is an empty one, which is null.
+ */
 async function* timelineOf(forge: ForgeConnection, { number }: Issue): AsyncGenerator<TimelineEntry> {
   const path = `/issues/${number}/timeline`;
-  if (forge.kind === "github") yield* forge.list(TimelineEntry, path);
-  else yield* (await forge.get(z.array(TimelineEntry).nullable(), path)) ?? [];
+  if (forge.kind === "github") return yield* forge.list(TimelineEntry, path);
+  for (let page = 1, emptyInARow = 0; emptyInARow < 2; page++) {
+    const entries = await forge.get(z.array(TimelineEntry).nullable(), path, {
+      page: `${page}`,
+      limit: "50",
+    });
+    emptyInARow = entries?.length ? 0 : emptyInARow + 1;
+    yield* entries ?? [];
+  }
 }
 
 /** A reply in a thread is a review of its own there, which the timeline leaves out. */
 async function githubReviews(forge: ForgeConnection, pull: Issue, since: number): Promise<Dated[]> {
   const news: Dated[] = [];
+  let all: Comment[] | undefined;
   for await (const review of forge.list(Submitted, `/pulls/${pull.number}/reviews`)) {
     const at = review.submitted_at;
     if (at < since) continue;
-    const comments = (await ifShown(commentsOf(forge, pull, review.id))) ?? [];
+    all ??= (await ifShown(githubLineComments(forge, pull))) ?? [];
+    const comments = all.filter(isIn(review.id));
     news.push(
       ...reviewEvents(repositoryAt(forge), pull, review, comments).map((arrival) => ({ at, arrival })),
     );
@@ -102,7 +114,7 @@ async function giteaThread(
   since: number,
 ): Promise<Dated[]> {
   const repository = repositoryAt(forge);
-  const comments = await commentsOf(forge, pull, reviewId);
+  const comments = await commentsAt(forge, `/pulls/${pull.number}/reviews/${reviewId}/comments`);
   const own = comments.filter(({ id = 0 }) => id < entryId);
   const replies = comments
     .filter((each) => !own.includes(each))
@@ -112,10 +124,18 @@ async function giteaThread(
   return [...reviewEvents(repository, pull, review, own).map((arrival) => ({ at, arrival })), ...replies];
 }
 
-async function commentsOf(forge: ForgeConnection, pull: Issue, reviewId: number): Promise<Comment[]> {
+/** Those of every review, since GitHub's list for one review leaves out which lines they are on. */
+const githubLineComments = (forge: ForgeConnection, pull: Issue): Promise<Comment[]> =>
+  commentsAt(forge, `/pulls/${pull.number}/comments`);
+
+const isIn =
+  (reviewId: number) =>
+  (comment: Comment): boolean =>
+    comment.pull_request_review_id === reviewId;
+
+async function commentsAt(forge: ForgeConnection, path: string): Promise<Comment[]> {
   const comments: Comment[] = [];
-  for await (const comment of forge.list(Comment, `/pulls/${pull.number}/reviews/${reviewId}/comments`))
-    comments.push(comment);
+  for await (const comment of forge.list(Comment, path)) comments.push(comment);
   return comments;
 }
 
@@ -135,7 +155,8 @@ function changeIn(
 /** For GitHub, whose webhooks name a review by its id. */
 export async function wholeReview(forge: ForgeConnection, pull: Issue, id: number): Promise<Arrival[]> {
   const review = await forge.get(Review, `/pulls/${pull.number}/reviews/${id}`);
-  return reviewEvents(repositoryAt(forge), pull, review, await commentsOf(forge, pull, id));
+  const comments = (await githubLineComments(forge, pull)).filter(isIn(id));
+  return reviewEvents(repositoryAt(forge), pull, review, comments);
 }
 
 /** The events with the forge's own word on their authors. Where it gives none, the payload's stands. */

@@ -133,20 +133,11 @@ async function failedChecks(
   const found: Arrival[] = [];
   const unlanded = tasks.filter(({ facts }) => facts.landed === null && facts.step !== "cancelled");
   for (const sha of unlanded.flatMap(headsOf)) {
-    const read = async <Shape extends z.ZodType>(
-      shape: Shape,
-      what: string,
-    ): Promise<z.output<Shape> | undefined> =>
-      (
-        await ifShown(
-          readConditionally(call, project, shape, `/commits/${sha}/${what}`, {
-            per_page: "100",
-            limit: "50",
-          }),
-        )
-      )?.body;
-    const statuses = (await read(Statuses, "status"))?.statuses ?? [];
-    const runs = forge.kind === "github" ? ((await read(CheckRuns, "check-runs"))?.check_runs ?? []) : [];
+    const read = <Shape extends z.ZodType>(shape: Shape, what: string): Promise<z.output<Shape>[]> =>
+      pagesOf(call, project, shape, `/commits/${sha}/${what}`);
+    const statuses = (await read(Statuses, "status")).flatMap((page) => page.statuses ?? []);
+    const runs =
+      forge.kind === "github" ? (await read(CheckRuns, "check-runs")).flatMap((page) => page.check_runs) : [];
     found.push(
       ...statuses.flatMap((status) =>
         status.created_at >= began ? statusEvents(repository, sha, status) : [],
@@ -155,4 +146,20 @@ async function failedChecks(
     );
   }
   return found;
+}
+
+/** Each by a conditional request of its own. */
+async function pagesOf<Shape extends z.ZodType>(
+  call: OpenCall,
+  project: ForgeProject,
+  shape: Shape,
+  path: string,
+): Promise<z.output<Shape>[]> {
+  const pages: z.output<Shape>[] = [];
+  for (;;) {
+    const query = { per_page: "100", limit: "50", page: `${pages.length + 1}` };
+    const reading = await ifShown(readConditionally(call, project, shape, path, query));
+    if (reading) pages.push(reading.body);
+    if (!reading?.hasMore) return pages;
+  }
 }

@@ -152,6 +152,8 @@ test("Jira's labels and assignments are events, its staff's comments wake, and i
     changelog: { items },
   });
   await (await board.turn()).end();
+  const asServerSends = { webhookEvent: "comment_created", comment: { id: "1", body: "On no issue." } };
+  expect(await jira.send("", asServerSends)).toMatchObject({ status: 200 });
   await commented("1", "customer", "Give me a refund.");
   await commented("2", "atlassian", "Done.\n(Reeve task T-1)");
   await commented("3", "atlassian", {

@@ -66,6 +66,8 @@ const labelsIn = (text: string): string[] => text.split(" ").filter(Boolean);
 
 function read(name: string, payload: unknown): Arrival[] {
   if (!["comment_created", "jira:issue_created", "jira:issue_updated"].includes(name)) return [];
+  // Jira Server names no issue here, and sends the comment in an update of the issue too.
+  if (name === "comment_created" && isRecord(payload) && !payload.issue) return [];
   const { timestamp, issue_event_type_name, user, issue, comment, changelog } = Payload.parse(payload);
   const { key, fields } = issue;
   const page = `${issue.self.replace(/\/rest\/.*$/, "")}/browse/${key}`;

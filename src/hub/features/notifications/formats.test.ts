@@ -26,7 +26,7 @@ function postFor(kind: ChannelKind, texts: string[], url = "https://service.test
     (text, id): Notice => ({ id, topic: "approval", at: 0, taskId: null, text, url: PAGE }),
   );
   const post = FORMATS[kind]({ url, secret: null }, { id: "1", notification: fold(notices, PAGE), notices });
-  return { url: post.url, ...JSON.parse(post.body) };
+  return { url: post.url, headers: post.headers, ...JSON.parse(post.body) };
 }
 
 test("no text mentions anyone, makes a link, adds a line or outgrows a service", () => {
@@ -64,4 +64,11 @@ test("ntfy is sent its topic in the body, also behind a path, and Discord keeps 
   expect(postFor("discord", ["a"], "https://a.test/1/t?thread_id=2").url).toBe(
     "https://a.test/1/t?thread_id=2&wait=true",
   );
+});
+
+test("Discord is asked for a version of its API that tells waits in seconds, by a user agent of its form", () => {
+  expect(postFor("discord", ["a"], "https://a.test/api/webhooks/1/t")).toMatchObject({
+    url: "https://a.test/api/v10/webhooks/1/t?wait=true",
+    headers: { "user-agent": expect.stringMatching(/^DiscordBot \(https:\/\/hub\.test, \S+\)/) },
+  });
 });

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { ChannelKind } from "../../../protocol/notifications.ts";
+import { VERSION } from "../../../protocol/version.ts";
 import type { Notice, Notification } from "./message.ts";
 
 const NTFY_PRIORITY = { usual: 3, high: 4 };
@@ -59,8 +60,12 @@ export const FORMATS: Record<ChannelKind, (address: Address, parcel: Parcel) => 
     // Without this, Discord answers that all is well before it knows.
     const waiting = new URL(url);
     waiting.searchParams.set("wait", "true");
+    // The URL that Discord hands out gets a deprecated version of its API, which tells a wait in milliseconds.
+    waiting.pathname = waiting.pathname.replace(/^\/api\/webhooks\//, "/api/v10/webhooks/");
     return {
       url: waiting.href,
+      // Discord requires this form.
+      headers: { "user-agent": `DiscordBot (${new URL(page).origin}, ${VERSION}) reeve` },
       body: JSON.stringify({
         content: [`**[${title}](<${page}>)**`, ...lines.map(forDiscord)].join("\n"),
         allowed_mentions: { parse: [] },

@@ -29,11 +29,11 @@ test("run --pr connects with the gh login and ends on the pull request, and reev
     reeve.cli(args, { cwd: repo.path, env: { PATH: `${bin}:${reeve.env.PATH}`, ...env } });
   const run = ["run", "Add a line", "--pr"];
 
-  expect((await cli(run, { GH_TOKEN: github.token })).stderr).toContain(
+  expect((await cli(run, { GH_TOKEN: github.token, GH_HOST: new URL(github.url).host })).stderr).toContain(
     "run `gh auth login`, or set GH_ENTERPRISE_TOKEN",
   );
-  expect((await cli(run, { GH_ENTERPRISE_TOKEN: "wrong" })).stderr).toMatch(
-    /GH_ENTERPRISE_TOKEN.*Bad credentials/,
+  expect((await cli(run, { GITHUB_ENTERPRISE_TOKEN: "wrong" })).stderr).toMatch(
+    /GITHUB_ENTERPRISE_TOKEN.*Bad credentials/,
   );
   expect(await reeve.client.call("listForges", {})).toEqual({ forges: [] });
 

@@ -12,10 +12,12 @@ export interface Credential {
   source: string;
 }
 
-/** As `gh` has it, a token for github.com is shown to no other host unless `GH_HOST` names that. */
+const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+
+/** As `gh` has it, a token for GitHub's own clouds is shown to no Enterprise Server. */
 function variablesFor({ kind, url }: Forge): string[] {
-  const isUsual = kind === "gitea" || isGithubCloud(url) || process.env.GH_HOST === new URL(url).host;
-  return [...(isUsual ? USUAL_TOKENS[kind] : ["GH_ENTERPRISE_TOKEN"]), FORGE_SECRETS.token];
+  const isUsual = kind === "gitea" || isGithubCloud(url);
+  return [...(isUsual ? USUAL_TOKENS[kind] : ENTERPRISE_TOKENS), FORGE_SECRETS.token];
 }
 
 /** A token that the person has at hand: in the environment, or as their login with `gh`. */

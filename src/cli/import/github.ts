@@ -4,7 +4,7 @@ import type { Priority } from "../../protocol/vocabulary.ts";
 import { MAX_ROWS, type Parsed, type Row, rowAt, tooManyRows } from "./row.ts";
 import { CLOSED_STATUSES, plain, priorityOf } from "./words.ts";
 
-const SAVE_IT = "save it with `gh issue list --json number,title,body,state,labels,url`";
+const SAVE_IT = "save it with `gh issue list --limit 1000 --json number,title,body,state,labels,url`";
 
 const Reference = z.object({ url: z.string().nullish(), number: z.number().nullish() });
 

@@ -39,7 +39,7 @@ test.runIf(DATABASES.includes("postgres"))(
     // Each table also gets a row with a value in every column that is hard to carry.
     const tables = MIGRATIONS.flatMap(({ creates }) => creates);
     for (const { name, columns } of await db.reader.introspection.getTables()) {
-      if (!tables.includes(name) || name === "task_search") continue;
+      if (!tables.includes(name)) continue;
       const given = columns.filter((column) => column.name !== "seq");
       const values = given.map(({ dataType }) => Reflect.get(AWKWARD, dataType.toLowerCase()));
       const row = {

@@ -1,4 +1,4 @@
-import type { Expression, Kysely, SqlBool } from "kysely";
+import type { Kysely } from "kysely";
 import type { Changes } from "./changes.ts";
 import type { Tables } from "./tables.ts";
 
@@ -8,23 +8,11 @@ export interface Transaction {
   readonly sql: Sql;
   /** Undoes the writes of `work` if it throws, and leaves the transaction usable. */
   attempt<T>(work: () => Promise<T>): Promise<T>;
-  /**
-   * Writes to the search index, at the latest just before the commit. SQLite writes that index out at
-   * every savepoint, so there it is much cheaper after the last.
-   */
-  index(write: () => Promise<unknown>): Promise<void>;
   /** Publishes the topic once the transaction has committed. */
   announce(topic: string): void;
 }
 
-export interface Search {
-  /** Matches the `task_search` rows that hold the text. */
-  condition: Expression<SqlBool>;
-  /** Both hold the task's `seq`. In the order of this one, a search stops as soon as its page is full. */
-  orderBy: "task_search.rowid" | "tasks.seq";
-}
-
-/** All that differs between SQLite and PostgreSQL. */
+/** All that differs between SQLite and PostgreSQL, but for their search. */
 export interface Database {
   readonly kind: "sqlite" | "postgres";
   /** For reads outside a transaction. */
@@ -38,7 +26,6 @@ export interface Database {
   allowIdling(inside: Sql): Promise<void>;
   /** Whether a writer must lock the rows that it depends on. SQLite has only one writer. */
   readonly locksRows: boolean;
-  searchFor(folded: string): Search;
   /** For trouble that will pass, such as a full disk or a lost connection, a sentence that says so. */
   outage(error: unknown): string | undefined;
   close(): Promise<void>;

@@ -30,16 +30,16 @@ export function dumpRows(
 async function* rowsIn(inside: Sql, tables: readonly string[]): AsyncGenerator<DumpedRow> {
   for (const table of tables) {
     const all = inside.withTables<Record<string, Row>>().selectFrom(table).selectAll();
-    // In SQLite a search table's key is a hidden column.
-    const query = table === "task_search" ? all.select(sql<number>`rowid`.as("rowid")) : all;
-    for await (const row of query.stream(ROWS_PER_READ)) yield [table, row];
+    for await (const row of all.stream(ROWS_PER_READ)) yield [table, row];
   }
 }
 
 /** Puts the rows in place of all of Reeve's data, in one transaction. Tables that are not Reeve's stay. */
 export function replaceRows(db: Database, version: number, rows: AsyncIterable<DumpedRow>): Promise<void> {
   return db.write(async ({ sql: inside }) => {
-    for (const table of [...tablesOf(await storedVersion(inside)), "formats"]) {
+    const stored = await storedVersion(inside);
+    const derived = MIGRATIONS.slice(0, stored).flatMap(({ derives = [] }) => derives);
+    for (const table of [...tablesOf(stored), ...derived, "formats"]) {
       await inside.schema.dropTable(table).ifExists().execute();
     }
     await migrateWithin(db, inside, { migrations: MIGRATIONS.slice(0, version) });

@@ -60,10 +60,6 @@ export async function openPostgres(url: string): Promise<Database> {
           return work(inside);
         }),
     allowIdling,
-    searchFor: (folded) => ({
-      condition: sql`task_search.folded like ${`%${folded.replace(/[\\%_]/g, "\\$&")}%`}`,
-      orderBy: "tasks.seq",
-    }),
     outage,
     async close() {
       await listener.close();
@@ -80,9 +76,6 @@ function transactionOn(inside: Sql, topics: Set<string>): Transaction {
   return {
     sql: inside,
     announce: (topic) => topics.add(topic),
-    async index(write) {
-      await write();
-    },
     async attempt(work) {
       await sql`savepoint attempt`.execute(inside);
       try {

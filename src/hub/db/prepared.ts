@@ -2,12 +2,12 @@ import {
   type Compilable,
   type CompiledQuery,
   type DialectAdapter,
-  type Expression,
   type Insertable,
   type RawBuilder,
   sql as raw,
   type Selectable,
 } from "kysely";
+import QuickLRU from "quick-lru";
 import type { Sql } from "./database.ts";
 import { type Filter, matching } from "./filters.ts";
 import type { Tables } from "./tables.ts";
@@ -52,26 +52,41 @@ export const inserter = <Table extends keyof Tables>(
 ): Prepared<Insertable<Tables[Table]>, unknown> =>
   prepared((sql, row: Insertable<Tables[Table]>) => sql.insertInto<keyof Tables>(table).values(row));
 
-/** The rows of a table that match a filter, in no order. A query is kept for each set of plain conditions. */
-export function finder<Table extends keyof Tables>(
-  table: Table,
-): Prepared<Filter, Selectable<Tables[Table]>> {
-  type Row = Selectable<Tables[Table]>;
-  const where = (condition: Expression<unknown>): RawBuilder<Row> =>
-    raw<Row>`select * from ${raw.table(table)} where ${condition}`;
-  const kept = new Map<string, Prepared<Filter, Row>>();
-  return async (sql, filter) => {
-    const names = Object.keys(filter).filter((name) => filter[name] !== undefined);
-    if (names.some((name) => typeof filter[name] === "object"))
-      return (await where(matching(filter)).execute(sql)).rows;
-    const key = names.join();
-    const query =
-      kept.get(key) ??
-      prepared((each, values: Filter) => {
-        const conditions = names.map((name) => raw`${raw.ref(name)} = ${values[name]}`);
-        return { compile: () => where(raw.join(conditions, raw` and `)).compile(each) };
-      });
-    kept.set(key, query);
-    return query(sql, filter);
+/** Begins a placeholder. No stored text has it. */
+const MARK = "\0";
+const FORMS_KEPT = 50;
+
+/**
+ * Like `prepared`, for a query whose form varies with which values are given, how long their lists are, and
+ * `choices`. One is kept for each form. In what `build` gets, every string and number is a placeholder.
+ */
+export function preparedByForm<Values extends object, Row, Choices extends unknown[]>(
+  build: (sql: Sql, values: Values, ...choices: Choices) => RawBuilder<Row>,
+): (sql: Sql, values: Values, ...choices: Choices) => Promise<Row[]> {
+  const kept = new WeakMap<DialectAdapter, QuickLRU<string, CompiledQuery<Row>>>();
+  return async (sql, values, ...choices) => {
+    const given: unknown[] = [];
+    const form = JSON.stringify(values, (_, value) =>
+      typeof value === "string" || typeof value === "number" ? `${MARK}${given.push(value) - 1}` : value,
+    );
+    const { adapter } = sql.getExecutor();
+    const queries = kept.get(adapter) ?? new QuickLRU({ maxSize: FORMS_KEPT });
+    kept.set(adapter, queries);
+    const key = form + JSON.stringify(choices);
+    const query = queries.get(key) ?? build(sql, JSON.parse(form), ...choices).compile(sql);
+    queries.set(key, query);
+    const parameters = query.parameters.map((each) =>
+      typeof each === "string" && each.startsWith(MARK) ? given[Number(each.slice(1))] : each,
+    );
+    return (await sql.executeQuery<Row>({ ...query, parameters })).rows;
   };
 }
+
+/** The rows of a table that match a filter, in no order. */
+export const finder = <Table extends keyof Tables>(
+  table: Table,
+): Prepared<Filter, Selectable<Tables[Table]>> =>
+  preparedByForm(
+    (_, filter: Filter) =>
+      raw<Selectable<Tables[Table]>>`select * from ${raw.table(table)} where ${matching(filter)}`,
+  );

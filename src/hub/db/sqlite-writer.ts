@@ -22,7 +22,6 @@ export class SqliteWriter {
   readonly #changes: Changes;
   readonly #statements: Record<"begin" | "commit" | "rollback" | "mark" | "keep" | "undo", Sqlite.Statement>;
   readonly #queue: Job[] = [];
-  #indexWrites: (() => Promise<unknown>)[] = [];
   #working: Promise<void> | undefined;
 
   constructor(connection: Sqlite.Database, sql: Sql, changes: Changes) {
@@ -77,10 +76,8 @@ export class SqliteWriter {
       sql: this.#sql,
       attempt: (work) => this.#attempt(work),
       announce: (topic) => topics.add(topic),
-      index: async (write) => void this.#indexWrites.push(write),
     };
     const answers: (() => void)[] = [];
-    this.#indexWrites = [];
     try {
       this.#statements.begin.run();
       for (const job of batch) {
@@ -92,7 +89,6 @@ export class SqliteWriter {
           answers.push(() => job.fail(error));
         }
       }
-      for (const write of this.#indexWrites) await write();
       this.#statements.commit.run();
     } catch (error) {
       if (this.#connection.inTransaction) this.#statements.rollback.run();
@@ -104,12 +100,10 @@ export class SqliteWriter {
   }
 
   async #attempt<T>(work: () => Promise<T>): Promise<T> {
-    const indexWrites = this.#indexWrites.length;
     this.#statements.mark.run();
     try {
       return await work();
     } catch (error) {
-      this.#indexWrites.length = indexWrites;
       if (this.#connection.inTransaction) this.#statements.undo.run();
       throw error;
     } finally {

@@ -1,12 +1,12 @@
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect, sql } from "kysely";
+import { Kysely, SqliteDialect } from "kysely";
 import QuickLRU from "quick-lru";
 import { Changes } from "./changes.ts";
-import type { Database, Search, Sql } from "./database.ts";
+import type { Database, Sql } from "./database.ts";
 import { SqliteWriter } from "./sqlite-writer.ts";
 
-/** The trigram index finds nothing shorter. */
-const MIN_INDEXED_CHARS = 3;
+/** The system keeps the file's pages too, so a larger cache saves little and makes an idle hub heavy. */
+const CACHE_KB = 2000;
 
 export function openSqlite(path: string): Database {
   const connection = new Sqlite(path);
@@ -14,26 +14,33 @@ export function openSqlite(path: string): Database {
   // Not stored in the file: a reopened WAL database falls back to NORMAL, which can lose a commit.
   connection.pragma("synchronous = FULL");
   connection.pragma("temp_store = MEMORY");
-  const changes = new Changes();
-  const writer = new SqliteWriter(connection, queriesOn(connection), changes);
   const readConnection = new Sqlite(path, { readonly: true });
+  for (const each of [connection, readConnection]) each.pragma(`cache_size = -${CACHE_KB}`);
+  const [prepare, prepareAside] = [statementsOf(connection), statementsOf(readConnection)];
+  const changes = new Changes();
+  const writer = new SqliteWriter(connection, queriesBy(prepare), changes);
+
+  /** A commit empties the cache of every other connection, so reads use the writer's while it has nothing open. */
+  const prepareRead: Prepare = (text) => {
+    const statement = connection.inTransaction ? undefined : prepare(text);
+    return statement?.readonly ? statement : prepareAside(text);
+  };
 
   return {
     kind: "sqlite",
-    reader: queriesOn(readConnection),
+    reader: queriesBy(prepareRead),
     changes,
     locksRows: false,
     write: (work) => writer.write(work),
     async snapshot(work) {
-      const own = queriesOn(new Sqlite(path, { readonly: true }));
+      const own = new Sqlite(path, { readonly: true });
       try {
-        return await own.transaction().execute(work);
+        return await queriesBy(statementsOf(own)).transaction().execute(work);
       } finally {
-        await own.destroy();
+        own.close();
       }
     },
     allowIdling: async () => {},
-    searchFor,
     outage,
     async close() {
       await writer.drain();
@@ -43,10 +50,15 @@ export function openSqlite(path: string): Database {
   };
 }
 
+type Prepare = (text: string) => Sqlite.Statement;
+
+const queriesBy = (prepare: Prepare): Sql =>
+  new Kysely({ dialect: new SqliteDialect({ database: { prepare, close() {} } }) });
+
 /** Kysely prepares each query anew, which costs more than running it. */
-function queriesOn(connection: Sqlite.Database): Sql {
+function statementsOf(connection: Sqlite.Database): Prepare {
   const statements = new QuickLRU<string, Sqlite.Statement>({ maxSize: 300 });
-  const prepare = (text: string): Sqlite.Statement => {
+  return (text) => {
     const cached = statements.get(text);
     if (cached && !cached.busy) return cached;
     // SQLite plans a statement anew for every value of a bare `limit ?`.
@@ -54,18 +66,6 @@ function queriesOn(connection: Sqlite.Database): Sql {
     statements.set(text, statement);
     return statement;
   };
-  return new Kysely({
-    dialect: new SqliteDialect({ database: { prepare, close: () => connection.close() } }),
-  });
-}
-
-function searchFor(folded: string): Search {
-  return [...folded].length < MIN_INDEXED_CHARS
-    ? { condition: sql`instr(task_search.folded, ${folded}) > 0`, orderBy: "tasks.seq" }
-    : {
-        condition: sql`task_search match ${`"${folded.replaceAll('"', '""')}"`}`,
-        orderBy: "task_search.rowid",
-      };
 }
 
 function outage(error: unknown): string | undefined {

@@ -108,10 +108,8 @@ export function openDoors(hub: Hub, listener: Listener, options: DoorOptions = {
 
   const foreign = guardSite(site);
   listener.answerWith((request, bindings) => {
-    // A delivery proves itself by its signature, and may come through a tunnel under any name.
-    const isDelivery = request.method === "POST" && new URL(request.url).pathname.startsWith(HOOKS_PATH);
-    const refusal = isDelivery ? undefined : foreign(bindings.incoming.headers);
-    return refusal ? respond({ error: refusal.body }) : app.fetch(request, bindings);
+    const refusal = foreign(bindings.incoming.headers);
+    return refusal && !isDelivery(request) ? respond({ error: refusal.body }) : app.fetch(request, bindings);
   });
 
   return {
@@ -122,3 +120,7 @@ export function openDoors(hub: Hub, listener: Listener, options: DoorOptions = {
     },
   };
 }
+
+/** A delivery proves itself by its signature, and may come through a tunnel under any name. */
+const isDelivery = ({ method, url }: Request): boolean =>
+  method === "POST" && new URL(url).pathname.startsWith(HOOKS_PATH);

@@ -56,7 +56,7 @@ export interface Call {
 }
 
 /** A call inside its transaction, which no other action on the workspace overlaps. */
-export interface ActionCall extends Call, Pick<Transaction, "announce" | "index"> {
+export interface ActionCall extends Call, Pick<Transaction, "announce"> {
   /** Adds to the workspace's event stream, and returns the event's number. */
   emit(taskId: string | null, event: EventBody): Promise<number>;
   nextTaskNumber(): number;
@@ -117,7 +117,6 @@ export async function perform<T>(
       return seq;
     },
     announce: transaction.announce,
-    index: transaction.index,
     nextTaskNumber: () => ++lastTask,
     ledTo(link) {
       work = { ...work, ...link };

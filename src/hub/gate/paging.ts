@@ -1,4 +1,4 @@
-import type { SelectQueryBuilder } from "kysely";
+import type { Expression, RawBuilder, SelectQueryBuilder } from "kysely";
 import { sql } from "kysely";
 import { z } from "zod";
 import { invalid } from "../../protocol/arguments.ts";
@@ -34,11 +34,14 @@ export const PageOf = <Row extends z.ZodType>(
 ): z.ZodObject<{ rows: z.ZodArray<Row>; nextCursor: z.ZodOptional<z.ZodString>; truncated: z.ZodBoolean }> =>
   z.object({ rows: z.array(row), nextCursor: z.string().optional(), truncated: z.boolean() });
 
-export interface PageRequest {
+export interface PageRequest extends Order {
   /** The operation. A cursor fits only the tool and filter that it came from. */
   tool: string;
   args: { limit?: number | undefined; cursor?: string | undefined };
   defaultLimit?: number;
+}
+
+export interface Order {
   oldestFirst?: boolean;
   /** The column to order by, if not `seq`. It must hold the same number. */
   column?: string;
@@ -49,14 +52,34 @@ export interface PageRequest {
 type TimeColumn = "createdAt" | "startedAt" | "endedAt";
 type Placed = { seq: number } & Partial<Record<TimeColumn, number | null>>;
 
+/** The rows that a page is cut from: so many, from just past a position. */
+export interface Span {
+  position: number[] | undefined;
+  count: number;
+}
+
 /**
  * One page of a query whose rows have a `seq`, by keyset, so that writes between pages disturb nothing.
  * Several queries are merged. That way each can follow an index, where one for them all would read every row.
  */
-export async function pageOf<Table extends keyof Tables, Stored extends Placed, Row>(
+export function pageOf<Table extends keyof Tables, Stored extends Placed, Row>(
   call: Call,
-  { tool, args, defaultLimit = DEFAULT_LIMIT, oldestFirst = false, column = "seq", byTime }: PageRequest,
+  request: PageRequest,
   queries: SelectQueryBuilder<Tables, Table, Stored> | SelectQueryBuilder<Tables, Table, Stored>[],
+  present: (stored: Stored) => Row,
+): Promise<Page<Row>> {
+  const read = async (span: Span): Promise<Stored[]> => {
+    if (!Array.isArray(queries)) return spanOf(queries, request, span).execute();
+    return (await allOf(queries.map((query) => spanOf(query, request, span))).execute(call.sql)).rows;
+  };
+  return pageFrom(call, request, read, present);
+}
+
+/** The same, for a read that keeps its `spanOf` prepared. */
+export async function pageFrom<Stored extends Placed, Row>(
+  call: Call,
+  { tool, args, defaultLimit = DEFAULT_LIMIT, oldestFirst = false, byTime }: PageRequest,
+  read: (span: Span) => Promise<Stored[]>,
   present: (stored: Stored) => Row,
 ): Promise<Page<Row>> {
   const { limit = defaultLimit, cursor, ...filter } = args;
@@ -67,17 +90,8 @@ export async function pageOf<Table extends keyof Tables, Stored extends Placed, 
     ).toString("base64url");
   const timeOf = (stored: Stored): number => Number(byTime ? stored[byTime] : 0);
 
-  const keys = (byTime ? [byTime, column] : [column]).map((name) => sql.ref(name));
   const position = cursor === undefined ? undefined : positionOf(cursor, cursorAt);
-  const parts = (Array.isArray(queries) ? queries : [queries]).map((query) => {
-    const rest = position
-      ? query.where(sql`(${sql.join(keys)})`, oldestFirst ? ">" : "<", sql`(${sql.join(position)})`)
-      : query;
-    return keys
-      .reduce((sorted, key) => sorted.orderBy(key, oldestFirst ? "asc" : "desc"), rest)
-      .limit(size + 1);
-  });
-  const stored = await allOf(call, parts);
+  const stored = await read({ position, count: size + 1 });
   stored.sort((a, b) => (timeOf(a) - timeOf(b) || a.seq - b.seq) * (oldestFirst ? 1 : -1));
 
   const rows = thoseThatFit(stored.slice(0, size).map(present));
@@ -87,14 +101,22 @@ export async function pageOf<Table extends keyof Tables, Stored extends Placed, 
     : { rows, truncated: false };
 }
 
+export function spanOf<Schema, Table extends keyof Schema, Stored>(
+  query: SelectQueryBuilder<Schema, Table, Stored>,
+  { oldestFirst = false, column = "seq", byTime }: Order,
+  { position, count }: Span,
+): SelectQueryBuilder<Schema, Table, Stored> {
+  const keys = (byTime ? [byTime, column] : [column]).map((name) => sql.ref(name));
+  const rest = position
+    ? query.where(sql`(${sql.join(keys)})`, oldestFirst ? ">" : "<", sql`(${sql.join(position)})`)
+    : query;
+  return keys.reduce((sorted, key) => sorted.orderBy(key, oldestFirst ? "asc" : "desc"), rest).limit(count);
+}
+
 /** In one statement, since a row that moved from one query to another between two would be lost or doubled. */
-async function allOf<Table extends keyof Tables, Stored>(
-  call: Call,
-  queries: SelectQueryBuilder<Tables, Table, Stored>[],
-): Promise<Stored[]> {
-  if (queries.length < 2) return queries[0]?.execute() ?? [];
+export function allOf<Stored>(queries: readonly Expression<Stored>[]): RawBuilder<Stored> {
   const parts = queries.map((query) => sql`select * from ${query} as part`);
-  return (await sql<Stored>`${sql.join(parts, sql` union all `)}`.execute(call.sql)).rows;
+  return parts.length > 0 ? sql`${sql.join(parts, sql` union all `)}` : sql`select 1 where 1 = 0`;
 }
 
 function positionOf(cursor: string, cursorAt: (position: number[]) => string): number[] {

@@ -839,8 +839,28 @@ const TABLES: Record<string, TableShape> = {
 };
 
 const SEARCH = {
+  // Each commit that writes to the index adds a segment to it. So texts go in by blocks of 32 numbers, when
+  // the next block begins, and a search reads the last block itself. A restore brings them in any order.
   sqlite: [
-    sql`create virtual table task_search using fts5(folded, tokenize = 'trigram case_sensitive 1', columnsize = 0)`,
+    sql`create table task_search (rowid integer primary key, folded text not null)`,
+    sql`create virtual table task_trigrams using fts5(
+      folded, content = task_search, tokenize = 'trigram case_sensitive 1', columnsize = 0)`,
+    // Few segments with small pages are the quickest to search.
+    sql`insert into task_trigrams (task_trigrams, rank) values ('automerge', 2), ('pgsz', 1000)`,
+    sql`create trigger task_search_block_begun before insert on task_search
+      when new.rowid / 32 > (select max(rowid) / 32 from task_search) begin
+        insert into task_trigrams (rowid, folded)
+          select rowid, folded from task_search where rowid >= (select max(rowid) / 32 * 32 from task_search);
+      end`,
+    sql`create trigger task_search_added_late before insert on task_search
+      when new.rowid / 32 < (select max(rowid) / 32 from task_search) begin
+        insert into task_trigrams (rowid, folded) values (new.rowid, new.folded);
+      end`,
+    sql`create trigger task_search_edited after update on task_search
+      when new.folded <> old.folded and new.rowid / 32 < (select max(rowid) / 32 from task_search) begin
+        insert into task_trigrams (task_trigrams, rowid, folded) values ('delete', old.rowid, old.folded);
+        insert into task_trigrams (rowid, folded) values (new.rowid, new.folded);
+      end`,
   ],
   postgres: [
     sql`create extension if not exists pg_trgm`,
@@ -851,6 +871,7 @@ const SEARCH = {
 
 export const first: Migration = {
   creates: [...Object.keys(TABLES), "task_search"],
+  derives: ["task_trigrams"],
   async run(inside, kind) {
     for (const [name, shape] of Object.entries(TABLES)) await createTable(inside, kind, name, shape);
     for (const statement of SEARCH[kind]) await statement.execute(inside);

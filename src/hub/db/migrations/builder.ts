@@ -4,6 +4,8 @@ import type { Database, Sql } from "../database.ts";
 export interface Migration {
   /** The tables that it adds, which backups then hold. */
   creates: readonly string[];
+  /** Those that the database fills by itself from the others, which backups leave out. */
+  derives?: readonly string[];
   run(inside: Sql, kind: Database["kind"]): Promise<void>;
 }
 

@@ -73,7 +73,7 @@ export async function insertTask(call: ActionCall, draft: NewTask): Promise<Task
     closedAt: null,
     archivedAt: null,
   };
-  await call.index(() => insertSearchText(sql, { rowid: seq, folded: searchTextOf(call, task) }));
+  await insertSearchText(sql, { rowid: seq, folded: searchTextOf(call, task) });
   await recount(call, null, task);
   await call.emit(id, { type: "task.created", title, step: facts.step });
   return task;
@@ -141,13 +141,11 @@ export async function saveEdits(call: ActionCall, task: Task, { details, ...chan
     })
     .where("seq", "=", task.seq)
     .execute();
-  await call.index(() =>
-    call.sql
-      .updateTable("task_search")
-      .set({ folded: searchTextOf(call, edited) })
-      .where("rowid", "=", task.seq)
-      .execute(),
-  );
+  await call.sql
+    .updateTable("task_search")
+    .set({ folded: searchTextOf(call, edited) })
+    .where("rowid", "=", task.seq)
+    .execute();
   await recount(call, task, edited);
   const parts = TASK_PARTS.filter((part) => !isDeepStrictEqual(PART_OF[part](task), PART_OF[part](edited)));
   if (parts.length > 0) await call.emit(task.id, { type: "task.edited", parts });

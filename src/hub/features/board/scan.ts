@@ -1,10 +1,15 @@
+import { type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
 import { isClosed, PRIORITIES, STATUSES, STEPS } from "../../../protocol/vocabulary.ts";
+import type { Sql } from "../../db/database.ts";
 import { type Filter, isCondition, matching, matchingLedBy } from "../../db/filters.ts";
+import { preparedByForm } from "../../db/prepared.ts";
+import { type Sought, searchFor, soughtIn } from "../../db/search.ts";
+import type { Tables } from "../../db/tables.ts";
 import type { Call } from "../../gate/call.ts";
 import { Id, Time } from "../../gate/fields.ts";
 import { read } from "../../gate/operation.ts";
-import { PageInput, PageOf, pageOf } from "../../gate/paging.ts";
+import { allOf, type Order, PageInput, PageOf, pageFrom, type Span, spanOf } from "../../gate/paging.ts";
 import { countTasks } from "./counts.ts";
 import { fold, titleKeyOf } from "./task.ts";
 
@@ -12,6 +17,12 @@ import { fold, titleKeyOf } from "./task.ts";
 const FEW = 400;
 
 type ScanFilter = Filter & Record<"step" | "priority", readonly string[] | undefined>;
+type Lead = "step" | "priority" | "createdAt" | "updatedAt";
+
+interface Scan {
+  filter: ScanFilter;
+  span: Span;
+}
 
 export const TaskRow = z.object({
   id: z.string(),
@@ -22,6 +33,9 @@ export const TaskRow = z.object({
   createdAt: z.number(),
   updatedAt: z.number(),
 });
+
+type Row = z.infer<typeof TaskRow>;
+type Stored = Row & { seq: number };
 
 /** Open tasks whose title is this one, in any letter case. */
 export async function findNamesakes({ sql, workspace }: Call, title: string): Promise<string[]> {
@@ -69,31 +83,41 @@ export const scanTasks = read({
       createdAt: { after: createdAfter, before: earlier(createdBefore, updatedBefore) },
       updatedAt: { after: updatedAfter, before: updatedBefore },
     };
-    const tasks = call.sql
-      .selectFrom("tasks")
-      .select(["seq", "id", "title", "step", "status", "priority", "createdAt", "updatedAt"]);
     const request = { tool: "scanTasks", args };
-
     if (text) {
-      const { condition, orderBy } = call.services.db.searchFor(fold(text));
-      const found = tasks
-        .innerJoin("task_search", "task_search.rowid", "tasks.seq")
-        .where(condition)
-        .where(matchingLedBy([], filter));
-      return pageOf(call, { ...request, column: orderBy }, found, rowOf);
+      const sought = soughtIn(call.services.db.kind, fold(text));
+      const read = (span: Span): Promise<Stored[]> => search(call.sql, { filter, sought, span });
+      return pageFrom(call, request, read, rowOf);
     }
 
     const byTime =
       !filter.step && !filter.priority && isCondition(filter.createdAt) ? "createdAt" : undefined;
     const lead = await leadFor(call, filter);
-    const values = lead === "step" || lead === "priority" ? filter[lead] : undefined;
-    const filters = values?.map((value) => ({ ...filter, [lead]: value })) ?? [filter];
-    const queries = filters.map((each) => tasks.where(matchingLedBy([lead], each)));
-    return pageOf(call, { ...request, byTime }, queries, rowOf);
+    const read = (span: Span): Promise<Stored[]> => scan(call.sql, { filter, span }, lead, byTime);
+    return pageFrom(call, { ...request, byTime }, read, rowOf);
   },
 });
 
-type Row = z.infer<typeof TaskRow>;
+const rowsIn = (inside: Sql): SelectQueryBuilder<Tables, "tasks", Stored> =>
+  inside
+    .selectFrom("tasks")
+    .select(["seq", "id", "title", "step", "status", "priority", "createdAt", "updatedAt"]);
+
+const search = preparedByForm((inside, { filter, sought, span }: Scan & { sought: Sought }) => {
+  const { parts, orderBy } = searchFor(sought);
+  const wanted = rowsIn(inside).where(matchingLedBy([], filter));
+  const found = parts.map((part) =>
+    wanted.innerJoin(sql<{ rowid: number }>`(${part})`.as("found"), "found.rowid", "tasks.seq"),
+  );
+  return allOf(found.map((query) => spanOf(query, { column: orderBy }, span)));
+});
+
+const scan = preparedByForm((inside, { filter, span }: Scan, lead: Lead, byTime: Order["byTime"]) => {
+  const values = lead === "step" || lead === "priority" ? filter[lead] : undefined;
+  const filters = values?.map((value) => ({ ...filter, [lead]: value })) ?? [filter];
+  const queries = filters.map((each) => rowsIn(inside).where(matchingLedBy([lead], each)));
+  return allOf(queries.map((query) => spanOf(query, { byTime }, span)));
+});
 
 /** Spelled out, because taking the rest of a database row costs as much as fetching it. */
 function rowOf({ id, title, step, status, priority, createdAt, updatedAt }: Row): Row {
@@ -104,10 +128,7 @@ const earlier = (one: number | undefined, other: number | undefined): number | u
   one === undefined ? other : Math.min(one, other ?? one);
 
 /** The column whose index gets to a page soonest. Any would give the same page. */
-async function leadFor(
-  call: Call,
-  filter: ScanFilter,
-): Promise<"step" | "priority" | "createdAt" | "updatedAt"> {
+async function leadFor(call: Call, filter: ScanFilter): Promise<Lead> {
   const { workspaceId, step, priority, updatedAt } = filter;
   if (isCondition(updatedAt)) {
     const beyondFew = call.sql

@@ -1,6 +1,8 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { isClosed, PRIORITIES, STEPS } from "../../../protocol/vocabulary.ts";
 import { matching } from "../../db/filters.ts";
+import { searchFor, soughtIn } from "../../db/search.ts";
 import { Id } from "../../gate/fields.ts";
 import { read } from "../../gate/operation.ts";
 import { findTasks, fold } from "../board/index.ts";
@@ -38,16 +40,13 @@ export const listCards = read({
   },
   output: z.object({ cards: z.array(Card), total: z.number().describe("In the whole column.") }),
   async run(call, { text, offset, limit, ...filter }) {
-    const { sql, workspace, services } = call;
-    const inStep = sql.selectFrom("tasks").where(matching({ workspaceId: workspace.id, ...filter }));
+    const { workspace, services } = call;
+    const inStep = call.sql.selectFrom("tasks").where(matching({ workspaceId: workspace.id, ...filter }));
     const column = text
       ? inStep.where(
           "seq",
           "in",
-          sql
-            .selectFrom("task_search")
-            .select("rowid")
-            .where(services.db.searchFor(fold(text)).condition),
+          sql<number>`(${sql.join(searchFor(soughtIn(services.db.kind, fold(text))).parts, sql` union all `)})`,
         )
       : inStep.where("archivedAt", "is", null);
     const { total } = await column

@@ -20,6 +20,7 @@ export function manualClock(start = START): ManualClock {
   };
   return {
     now: () => now,
+    rest: async () => {},
     at(time, callback) {
       const timer = { time, callback };
       timers.add(timer);

@@ -11,6 +11,8 @@ import { CHORES, performIfDue } from "./chores.ts";
 import { openCourier } from "./courier.ts";
 
 const RETRY_MS = 5000;
+/** Between rounds, so that a burst of commits shares one look at what is due. */
+const REST_MS = 5;
 
 export interface Scheduler {
   /** Resolves when all that is due by now has been done. */
@@ -42,11 +44,14 @@ export function startScheduler(
   async function work(): Promise<void> {
     // Lets the replies of the commit go out first.
     await setImmediate();
-    for (const topic of changed) {
-      changed.delete(topic);
-      if (stopping.signal.aborted) break;
-      const dueAt = await (topic === ANYTHING ? wakeAll() : tick(topic)).catch(retryLater);
-      wakeAt(topic, dueAt);
+    while (changed.size > 0) {
+      for (const topic of [...changed]) {
+        changed.delete(topic);
+        if (stopping.signal.aborted) continue;
+        const dueAt = await (topic === ANYTHING ? wakeAll() : tick(topic)).catch(retryLater);
+        wakeAt(topic, dueAt);
+      }
+      await clock.rest(REST_MS);
     }
     working = undefined;
   }

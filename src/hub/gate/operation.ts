@@ -41,6 +41,7 @@ interface ActionDeclaration<
   Shape extends z.ZodRawShape,
   Output extends z.ZodType<object>,
 > extends Declaration<Name, Shape, Output> {
+  /** It may replace or remove what is there. MCP takes any other action to do nothing but add. */
   destructive?: boolean;
   /** Doing it again, even under a new request id, changes nothing more. */
   idempotent?: boolean;

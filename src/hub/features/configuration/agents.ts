@@ -72,6 +72,7 @@ export const updateAgent = action({
   input: { agentId: Id.optional(), ...optional },
   output: AgentResult,
   secretArguments: ["env"],
+  destructive: true,
   idempotent: true,
   async run(call, { agentId, env, ...changes }) {
     const which = agentId ?? changes.name;

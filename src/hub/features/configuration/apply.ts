@@ -52,6 +52,7 @@ export const applyConfiguration = action({
   input: Application.shape,
   output: Applied,
   secretArguments: ["env"],
+  destructive: true,
   idempotent: true,
   run: apply,
 });

@@ -26,6 +26,7 @@ export const connectForge = action({
   },
   output: z.object({ project: ProjectRecord, login: z.string().describe("Who Reeve is there.") }),
   secretArguments: ["credential"],
+  destructive: true,
   idempotent: true,
   async run(call, { projectId, forge, credential }) {
     const project = await loadProject(call, projectId);
@@ -54,6 +55,7 @@ export const disconnectForge = action({
   description: "Have a project land in its own repository again, and forget Reeve's token for the forge.",
   input: { projectId: Id },
   output: z.object({ project: ProjectRecord }),
+  destructive: true,
   idempotent: true,
   async run(call, { projectId }) {
     for (const { name } of await findSecrets(call, projectId)) {

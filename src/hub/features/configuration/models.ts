@@ -47,6 +47,7 @@ export const updateModel = action({
   input: { ...optional, name: ModelName },
   output: ModelResult,
   secretArguments: ["apiKey"],
+  destructive: true,
   idempotent: true,
   async run(call, { name, apiKey, ...changes }) {
     const { hasKey: _hasKey, ...before } = await requireModel(call, name);

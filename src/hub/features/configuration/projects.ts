@@ -13,6 +13,7 @@ export const updateProject = action({
   description: "Change a project. Tasks that wait for what you change go on by themselves.",
   input: { projectId: Id, ...ProjectConfig.partial().shape },
   output: z.object({ project: ProjectRecord }),
+  destructive: true,
   idempotent: true,
   async run(call, { projectId, ...changes }) {
     const before = await loadProject(call, projectId);

@@ -13,6 +13,7 @@ export const updateSettings = action({
   description: "Change any of the workspace's settings. Null takes a limit away.",
   input: Settings.partial().shape,
   output: z.object({ settings: Settings }),
+  destructive: true,
   idempotent: true,
   async run(call, changes) {
     const keeper = changes.checkpointAgent && (await requireWorking(call, changes.checkpointAgent)).name;

@@ -64,6 +64,7 @@ export const reeveCancelToolCall = action({
   scopes: ["tools:execute"],
   input: { taskId: TaskId, toolCallId: Id },
   output: ToolCallResult,
+  destructive: true,
   idempotent: true,
   admit: admitOwner,
   async run(call, { taskId, toolCallId }) {

@@ -36,6 +36,7 @@ export const reeveUpdateProject = action({
   scopes: ["projects:write"],
   input: { projectId: Id, ...ProjectConfig.pick({ name: true, instructions: true }).partial().shape },
   output: z.object({ project: ProjectRow }),
+  destructive: true,
   idempotent: true,
   async run(call, { projectId, ...changes }) {
     const project = { ...(await loadProject(call, projectId)), ...given(changes) };

@@ -175,6 +175,7 @@ export const archiveJobAsAgent = action({
     archived: z.boolean(),
     message: z.string(),
   }),
+  destructive: true,
   idempotent: true,
   async run(call, { job_id }) {
     const { id, name: agent, runId } = agentOf(call);

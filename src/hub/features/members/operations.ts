@@ -92,6 +92,7 @@ export const updateMember = action({
   description: "Change your own name, or as an admin anyone's name or role. It holds from their next call.",
   input: { memberId: Id, name: Name.optional(), role: z.enum(ROLES).optional() },
   output: MemberResult,
+  destructive: true,
   idempotent: true,
   async run(call, { memberId, ...changes }) {
     const before = await loadManaged(call, memberId);

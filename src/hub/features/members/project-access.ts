@@ -16,6 +16,7 @@ export const setProjectAccess = action({
   description: "Limit a project to these members, beside the admins. Null opens it to all again.",
   input: { projectId: Id, members: z.array(Grantee).max(1000).nullable() },
   output: ProjectAccess,
+  destructive: true,
   idempotent: true,
   async run(call, { projectId, members }) {
     await loadProject(call, projectId);

@@ -123,6 +123,7 @@ export const dropMessage = action({
   description: "Leave a message that the hop budget holds undelivered for good.",
   input: { messageId: Id },
   output: MessageResult,
+  destructive: true,
   async run(call, { messageId }) {
     await loadHeld(call, messageId);
     await call.emit(null, { type: "hold.lifted", holdId: messageId });

@@ -92,6 +92,7 @@ export const updateChannel = action({
   },
   output: ChannelResult,
   secretArguments: ["url", "secret"],
+  destructive: true,
   idempotent: true,
   async run(call, { channelId: id, name, url, secret, topics }) {
     const channel = await loadChannel(call, id);

@@ -47,6 +47,7 @@ export const forgetAnswer = action({
   description: "Forget a remembered answer, so that its tool use is asked about again.",
   input: { answerId: Id },
   output: z.object({ forgotten: z.literal(true) }),
+  destructive: true,
   async run(call, { answerId: id }) {
     if ((await forgetAnswers(call, { id })) === 0)
       throw new Refusal("not_found", `There is no remembered answer ${id}. \`reeve remembered\` lists them.`);

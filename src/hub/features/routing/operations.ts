@@ -45,6 +45,7 @@ export const setRoutingRules = action({
     "Replace the routing rules. An author without write access matches only a rule with a condition on writeAccess.",
   input: { rules: Rules },
   output: RuleBook,
+  destructive: true,
   idempotent: true,
   async run(call, { rules }) {
     await saveRules(call, rules, "rules");

@@ -28,6 +28,7 @@ export const setSecret = action({
   input: { projectId: Id, name: SecretName, value: z.string().min(1).max(32_000) },
   output: z.object({ secret: SecretRecord }),
   secretArguments: ["value"],
+  destructive: true,
   idempotent: true,
   async run(call, { projectId, name, value }) {
     await loadProject(call, projectId);

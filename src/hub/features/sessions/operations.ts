@@ -51,6 +51,7 @@ export const updateSession = action({
     expiresAt: Time.nullable().optional(),
   },
   output: SessionResult,
+  destructive: true,
   idempotent: true,
   async run(call, { sessionId, grants, ...changes }) {
     const before = await loadSession(call, sessionId);

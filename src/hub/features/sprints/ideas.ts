@@ -79,6 +79,7 @@ export const editUnstartedIdea = action({
   async admit(_call, { title, body }) {
     if (title === undefined && body === undefined) throw invalid("title", 'Give a new "title" or "body".');
   },
+  destructive: true,
   async run(call, { taskId, revision, ...change }) {
     const task = await loadTask(call, taskId);
     requireStep(task, ["ideas"], "Only an idea can be edited this way; proposeTaskChange is for the others");

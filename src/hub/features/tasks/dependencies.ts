@@ -64,6 +64,7 @@ export const removeDependency = action({
   description: "Let a task go on without waiting for another.",
   input: { taskId: Id, dependsOn: Id },
   output: TaskResult,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId, dependsOn }) {
     await loadTask(call, dependsOn);

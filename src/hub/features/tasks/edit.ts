@@ -28,6 +28,7 @@ export const editTask = action({
     ...TextChange.shape,
   },
   output: TaskResult,
+  destructive: true,
   async run(call, { taskId, revision, ...change }) {
     const task = await loadTask(call, taskId);
     requireRevision(task, revision ?? task.revision);

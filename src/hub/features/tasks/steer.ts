@@ -120,6 +120,7 @@ export const stopRun = action({
     "End a run and its agent. Its task, if it has one, then waits in the inbox or for an instruction.",
   input: { runId: Id },
   output: TaskResult.partial({ task: true }),
+  destructive: true,
   async run(call, { runId }) {
     const run = await loadRun(call, runId);
     if (!isOpen(run))

@@ -39,9 +39,13 @@ function commandOf(call: Call): string | undefined {
   return command.map(String).map(shellWord).join(" ");
 }
 
-/** Only for a call that has run. Gemini CLI gives its command as the title alone. */
+/** Gemini CLI gives its command only as the title, in some versions with its folder and purpose after it. */
+const commandInTitle = ({ title }: Call): string =>
+  title?.split(/ \[(?:in|current working directory) /)[0] ?? "";
+
+/** Only for a call that has run. */
 export const onlyRead = (call: Call): boolean =>
-  call.kind === "execute" && looksLikeReading(commandOf(call) ?? call.title ?? "");
+  call.kind === "execute" && looksLikeReading(commandOf(call) ?? commandInTitle(call));
 
 /** Every path that it names, in any of the places where agents put one. */
 function pathsOf(call: Call): string[] {

@@ -81,8 +81,8 @@ function kindOf(status: number | undefined, text: string): FailureKind {
   if (NEVER_FITS.test(text)) return "full";
   if (status === 429 || spendingCapEndIn(text) || (!status && /rate_limit/.test(text))) return "limited";
   if (status === 413 || TOO_LONG.test(text) || BAD_IMAGE.test(text)) return "full";
-  if (status === 529 || /overloaded/i.test(text)) return "overloaded";
-  if (!status || status >= 500 || status === 408 || status === 409) return "passing";
+  if (!status || status >= 500) return status === 529 || /overloaded/i.test(text) ? "overloaded" : "passing";
+  if (status === 408 || status === 409) return "passing";
   return status <= 404 && status !== 400 ? "setup" : "refused";
 }
 

@@ -91,6 +91,8 @@ test.each([
     "messages.2.content.1.image.source.base64.data: At least one of the image dimensions exceed max allowed size: 8000 pixels",
     { kind: "full" },
   ],
+  ["openai", 400, "Invalid schema for function 'list_overloaded_hosts'", { kind: "refused" }],
+  ["openai", 503, "The engine is currently overloaded", { kind: "overloaded" }],
 ] as const)(
   "a refusal of %s with status %i is judged by its words",
   async (provider, status, message, failure) => {

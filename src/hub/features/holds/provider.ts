@@ -36,7 +36,7 @@ export async function providerRefused(
     level: "rejection",
     strikes: before?.level === "rejection" ? before.strikes : strikes,
     until,
-    message: `The account "${account}" is at its provider's limit. Reeve tries again by itself at ${when}; releaseHold tries sooner.`,
+    message: `The account "${account}" is at its provider's limit, or the provider is overloaded. Reeve tries again by itself at ${when}; releaseHold tries sooner.`,
   });
 }
 

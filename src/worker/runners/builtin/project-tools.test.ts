@@ -4,14 +4,16 @@ import { projectTools } from "./project-tools.ts";
 
 test("a tool whose schema is a choice at its top is shown to the model as one object", () => {
   const text = { type: "string" };
+  const $defs = { Web: { properties: { from: { const: "web" }, url: text }, required: ["url"] } };
   const inputSchema = {
     type: "object" as const,
     properties: { title: text },
     required: ["title"],
     oneOf: [
       { properties: { from: { const: "file" }, path: text }, required: ["path"] },
-      { properties: { from: { const: "web" }, url: text }, required: ["url"] },
+      { $ref: "#/$defs/Web" },
     ],
+    $defs,
   };
   const tools = [{ name: "attach", inputSchema }];
   const server = { name: "notes", url: "", token: "", tools, call: async () => ({ content: [] }) };
@@ -32,5 +34,6 @@ test("a tool whose schema is a choice at its top is shown to the model as one ob
       url: text,
     },
     required: ["title"],
+    $defs,
   });
 });

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { openClip } from "../../../protocol/clip.ts";
+import { isRecord } from "../../../protocol/http.ts";
 import type { ToolDescription } from "../../../protocol/json-schema.ts";
 import { Image } from "../../../workbench/host.ts";
 import type { Offer, ToolResult } from "../../../workbench/tool.ts";
@@ -11,6 +12,7 @@ import type { ProjectServer } from "../runner.ts";
 const VALID_NAME = /^[\w-]{1,64}$/;
 
 const Shape = z.object({ properties: z.record(z.string(), z.unknown()) }).catch({ properties: {} });
+const Reference = z.object({ $ref: z.string().startsWith("#/") });
 
 export interface ProjectTool {
   description: ToolDescription;
@@ -48,13 +50,19 @@ export function projectTools(
  * shown the properties of all branches, and the server judges the call.
  */
 function asOneObject({ anyOf, oneOf, allOf, ...schema }: Record<string, unknown>): object {
-  const shapes = [schema, anyOf, oneOf, allOf].flat().map((each) => Shape.parse(each).properties);
+  const branches = [anyOf, oneOf, allOf].flat().map((each) => referredTo(each, schema) ?? each);
+  const shapes = [schema, ...branches].map((each) => Shape.parse(each).properties);
   const names = new Set(shapes.flatMap(Object.keys));
   const properties = [...names].map((name) => {
     const variants = shapes.filter((shape) => Object.hasOwn(shape, name)).map((shape) => shape[name]);
     return [name, variants.length === 1 ? variants[0] : { anyOf: variants }];
   });
   return { ...schema, properties: Object.fromEntries(properties) };
+}
+
+function referredTo(branch: unknown, root: object): unknown {
+  const path = Reference.safeParse(branch).data?.$ref.split("/").slice(1);
+  return path?.reduce<unknown>((at, name) => (isRecord(at) ? at[name] : undefined), root);
 }
 
 function nameFor(name: string): string {

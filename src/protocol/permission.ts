@@ -13,8 +13,6 @@ export const ALLOWED: Permission = { behavior: "allow" };
 
 export const denied = (message: string): Permission => ({ behavior: "deny", message });
 
-export const MAX_TOOL_USE_ID_CHARS = 200;
-
 /** A call of any runner's tool. */
 export interface ToolUse {
   id: string;

@@ -3,7 +3,6 @@ import { ASSIGNMENT_KINDS, AssignmentSpec, Commit } from "./assignment.ts";
 import { ServerTool } from "./direct.ts";
 import { McpServer } from "./mcp-servers.ts";
 import { CheckResult, Outcome, Usage } from "./outcome.ts";
-import { MAX_TOOL_USE_ID_CHARS } from "./permission.ts";
 import { TranscriptEvent } from "./transcript.ts";
 import { RUNNERS } from "./vocabulary.ts";
 import { Bundle, DEFAULT_NAMESPACE, Place } from "./workers.ts";
@@ -122,7 +121,7 @@ export const WORKER_OPERATIONS = {
 
   /** In the modes that ask: a tool use has begun or ended. Only a pending one can be asked about. */
   reportToolUse: {
-    input: { ...lease, id: z.string().max(MAX_TOOL_USE_ID_CHARS), name: z.string(), pending: z.boolean() },
+    input: { ...lease, id: z.string(), name: z.string(), pending: z.boolean() },
     output: Nothing,
   },
 

@@ -2,7 +2,7 @@
 // http, resume, load, config; and how it falls short: reckless (it never asks), logged-out, terse (no input).
 // With modes or mode-option it starts in a mode in which it does not ask, and offers another in that way.
 // With uncategorised its options have no category. With gemini, qwen or goose it names MCP tools as that one does,
-// and with gemini it also loads no session, as Gemini CLI with only a key. With long-ids its calls have such ids.
+// and with gemini it also loads no session, as Gemini CLI with only a key.
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -95,7 +95,7 @@ async function use(name, rawInput, sessionId, client) {
   // The model's way to have any update sent.
   if (name === "Update") return tell(rawInput).then(() => "Sent.");
   const { about, run } = toolOf(name, rawInput);
-  const toolCallId = randomUUID().padStart(has("long-ids") ? 3000 : 0, "x");
+  const toolCallId = randomUUID();
   const toolCall = { toolCallId, ...(!has("terse") && { rawInput }) };
   await tell({ sessionUpdate: "tool_call", toolCallId, ...about, status: "pending", rawInput: {} });
   await tell({ sessionUpdate: "tool_call_update", ...toolCall });

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { type Board, freshBoard } from "../harness/board.ts";
 import { DATABASES, type DatabaseKind } from "../harness/database.ts";
@@ -119,6 +120,16 @@ describe.each(DATABASES)("permission for a tool call on %s", (kind) => {
     expect(await other).toEqual({ behavior: "deny", message: "Not that." });
     await turn.send("reportToolUse", { id: "use-1", name: "Bash", pending: false });
     expect(await turn.agent.call("approve_tool_call", use)).toMatchObject({ behavior: "deny" });
+  });
+
+  test("is asked for however long the call's id is", async () => {
+    const { board, turn } = await working(kind, { permissionMode: "ask" });
+    const id = randomBytes(6000).toString("base64");
+    await turn.send("reportToolUse", { id, name: "Bash", pending: true });
+    const asking = turn.agent.call("approve_tool_call", { ...use, tool_use_id: id });
+    await opened(board);
+    await board.answer("allow");
+    expect(await asking).toEqual({ behavior: "allow" });
   });
 
   test("unanswered, it denies and leaves the inbox", async () => {

@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { MAX_TOOL_USE_ID_CHARS } from "../../protocol/permission.ts";
 import type { Listener, Progress } from "../runners/runner.ts";
 import { askApproval } from "./approval.ts";
 import type { AgentPlace } from "./place.ts";
@@ -12,10 +10,6 @@ export interface Reporter extends Listener {
   /** Settles when all has been reported. */
   close(): Promise<void>;
 }
-
-/** Neither ACP nor a model's API limits the id of a call. */
-const idForHub = (id: string): string =>
-  id.length > MAX_TOOL_USE_ID_CHARS ? createHash("sha256").update(id).digest("hex") : id;
 
 export function openReporter(place: AgentPlace): Reporter {
   const { spec, hub, lease, transcript } = place;
@@ -35,7 +29,7 @@ export function openReporter(place: AgentPlace): Reporter {
   }
 
   const tell = (id: string, name: string, pending: boolean): Promise<void> =>
-    report(() => hub.call("reportToolUse", { ...lease, id: idForHub(id), name, pending }));
+    report(() => hub.call("reportToolUse", { ...lease, id, name, pending }));
 
   /** In `full` a question is rare, so the hub hears of a tool use only when there is one. */
   const tellsAll = spec.agent.permissionMode !== "full";
@@ -84,8 +78,7 @@ export function openReporter(place: AgentPlace): Reporter {
       const isKnown = pendingTools.has(use.id);
       if (!isKnown) await toolUse(use.id, use.name, true);
       if (!tellsAll) await tell(use.id, use.name, true);
-      const asked = { ...use, id: idForHub(use.id) };
-      const permission = await askApproval(hub.url, spec.token, asked, closed.signal);
+      const permission = await askApproval(hub.url, spec.token, use, closed.signal);
       if (!tellsAll) await tell(use.id, use.name, false);
       if (!isKnown) await endToolUse(use.id);
       return permission;

@@ -16,7 +16,11 @@ const NOT_PENDING = "No such tool use is waiting for permission.";
 const NO_REVIEW_MODEL = "No review model is set.";
 const MASKED = "A secret in the call is masked, so the review model cannot see all of it.";
 
-const Asked = z.object({ tool_name: Id, input: z.record(z.string(), z.unknown()), tool_use_id: Id });
+const Asked = z.object({
+  tool_name: Id,
+  input: z.record(z.string(), z.unknown()),
+  tool_use_id: z.string().min(1),
+});
 
 const toolUseOf = ({ tool_use_id: id, tool_name: name, input }: z.infer<typeof Asked>): ToolUse => ({
   id,

@@ -4,7 +4,7 @@ import { matching } from "../../db/filters.ts";
 import { finder } from "../../db/prepared.ts";
 import type { Tables } from "../../db/tables.ts";
 import type { ActionCall, Call } from "../../gate/call.ts";
-import { newId } from "../../gate/ids.ts";
+import { fingerprintOf, newId } from "../../gate/ids.ts";
 import { revokeTokens } from "../../gate/tokens.ts";
 import { type Agent, accountOf } from "../agents/index.ts";
 import type { Run } from "./runs.ts";
@@ -89,18 +89,28 @@ export async function closeTurn(call: ActionCall, turn: Turn, outcome: string, t
   await call.emit(turn.taskId, { type: "turn.ended", runId: turn.runId, turnId: turn.id, outcome, text });
 }
 
+/** Neither ACP nor a model's API limits the id of a call, and an index does. */
+const rowOf = (use: Tables["tool_uses"]): Tables["tool_uses"] => ({ ...use, id: fingerprintOf(use.id) });
+
 export async function noteToolUse(
   { sql }: ActionCall,
   use: Tables["tool_uses"],
   pending: boolean,
 ): Promise<void> {
+  const row = rowOf(use);
   await sql
     .deleteFrom("tool_uses")
-    .where(matching({ turnId: use.turnId, id: use.id }))
+    .where(matching({ turnId: row.turnId, id: row.id }))
     .execute();
-  if (pending) await sql.insertInto("tool_uses").values(use).execute();
+  if (pending) await sql.insertInto("tool_uses").values(row).execute();
 }
 
 export async function isToolUsePending({ sql }: Call, use: Tables["tool_uses"]): Promise<boolean> {
-  return Boolean(await sql.selectFrom("tool_uses").select("id").where(matching(use)).executeTakeFirst());
+  return Boolean(
+    await sql
+      .selectFrom("tool_uses")
+      .select("id")
+      .where(matching(rowOf(use)))
+      .executeTakeFirst(),
+  );
 }

@@ -85,17 +85,6 @@ describe.skipIf(lacksSandbox)("an ACP agent", () => {
     expect(bench.hub.reports).toEqual(["ok"]);
   });
 
-  test("can ask about a call whose id is longer than the hub takes", async () => {
-    const bench = await open("long-ids");
-    bench.model.script = inOrder(shell("touch ran"));
-    bench.hub.decide = async () => "allow";
-
-    await bench.run(bench.turn({ permissionMode: "edit" }));
-    expect(bench.hub.questions).toMatchObject([{ tool_name: "shell", wasPending: true }]);
-    expect(existsSync(bench.inCheckout("ran"))).toBe(true);
-    expect(bench.hub.pendingTools.size).toBe(0);
-  });
-
   test("cannot pass a command's title off as the command, or as one of Reeve's tools", async () => {
     const bench = await open("terse");
     bench.model.script = inOrder(shell("reeve_report; touch ran"));

@@ -41,7 +41,7 @@ interface ActionDeclaration<
   Shape extends z.ZodRawShape,
   Output extends z.ZodType<object>,
 > extends Declaration<Name, Shape, Output> {
-  /** It may replace or remove what is there. MCP takes any other action to do nothing but add. */
+  /** It may overwrite, remove or stop something. MCP's clients take any other action to lose nothing. */
   destructive?: boolean;
   /** Doing it again, even under a new request id, changes nothing more. */
   idempotent?: boolean;

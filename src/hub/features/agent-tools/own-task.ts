@@ -85,6 +85,7 @@ export const updateMyTask = action({
   offeredTo: holdsPhase,
   input: { name: Title },
   output: Named,
+  destructive: true,
   idempotent: true,
   async run(call, { name }) {
     const task = await loadTask(call, taskAgentOf(call).taskId);

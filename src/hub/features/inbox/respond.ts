@@ -36,6 +36,7 @@ export const respondToApproval = action({
         : `Only a person decides a ${category} approval${isProposal ? " that no board pass opened" : ""}.`,
     );
   },
+  destructive: true,
   async run(call, response) {
     const approval = await loadApproval(call, response.approvalId);
     requireAnswerable(approval, response, call.caller.id);

@@ -144,6 +144,7 @@ export const toggleJobAsAgent = action({
   ...WHILE_ON,
   input: { job_id: Id, enabled: z.boolean() },
   output: JobResult,
+  destructive: true,
   idempotent: true,
   run: async (call, { job_id, enabled }) => resultOf(call, await toggle(call, job_id, enabled)),
 });

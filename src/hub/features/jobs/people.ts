@@ -77,6 +77,7 @@ export const setTaskLoop = action({
   description: "Put an open task in a loop's queue, or take it out.",
   input: { taskId: Id, loopId: Id.nullable() },
   output: TaskResult,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId, loopId }) {
     let task = await loadTask(call, taskId);
@@ -100,6 +101,7 @@ export const toggleJob = action({
   description: "Turn a job or loop off or on. No agent can turn on what you turn off.",
   input: { jobId: Id, enabled: z.boolean() },
   output: JobResult,
+  destructive: true,
   idempotent: true,
   run: async (call, { jobId, enabled }) =>
     resultOf(call, { job: await toggle(call, jobId, enabled), warnings: [] }),

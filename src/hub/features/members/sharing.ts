@@ -28,6 +28,7 @@ export const shareTask = action({
     "Let a member view or edit one task of a project that is closed to them. Null takes that back.",
   input: { taskId: Id, memberId: Id, access: z.enum(ACCESS_LEVELS).nullable() },
   output: Sharing,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId, memberId, access }) {
     const task = await loadOwned(call, taskId);
@@ -48,6 +49,7 @@ export const setTaskOwner = action({
   description: "Hand a task to another member. Only its owner's sessions can make direct calls in it.",
   input: { taskId: Id, memberId: Id },
   output: Sharing,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId, memberId }) {
     const task = await loadOwned(call, taskId);

@@ -79,6 +79,7 @@ export const withdrawProposal = action({
   description: "Take back a change that you proposed, since you cannot decide it yourself.",
   input: { approvalId: Id },
   output: z.object({ withdrawn: z.literal(true) }),
+  destructive: true,
   idempotent: true,
   async run(call, { approvalId: id }) {
     const { openedBy, answer } = await loadApproval(call, id);

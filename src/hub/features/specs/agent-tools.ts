@@ -130,6 +130,7 @@ export const renameSpecDocument = action({
   ...IN_PROJECT,
   input: { path: Path, subject: Title },
   output: DocumentHead,
+  destructive: true,
   idempotent: true,
   async run(call, { path, subject }) {
     const document = await loadAt(call, path);

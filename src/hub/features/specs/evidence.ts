@@ -97,6 +97,7 @@ export const decideEvidenceAsAgent = action({
   notOffered: "Only an agent with mayDecideEvidence, or a person, decides on evidence.",
   input: { evidence_id: Id, decision: Verdict, reason: Reason },
   output: EvidenceResult,
+  destructive: true,
   run: (call, { evidence_id, decision, reason }) => decide(call, evidence_id, decision, reason),
 });
 
@@ -105,6 +106,7 @@ export const decideEvidence = action({
   description: "Accept or reject a piece of evidence. You can overrule an earlier decision.",
   input: { evidenceId: Id, decision: Verdict, reason: Reason.optional() },
   output: EvidenceResult,
+  destructive: true,
   idempotent: true,
   run: (call, { evidenceId, decision, reason }) => decide(call, evidenceId, decision, reason ?? null),
 });

@@ -24,6 +24,7 @@ export const setTaskPriority = action({
   grants: ["setTaskPriority"],
   input: { taskId: Id, priority: z.enum(PRIORITIES) },
   output: TaskResult,
+  destructive: true,
   idempotent: true,
   async run(call, args) {
     const before = await loadTask(call, args.taskId);

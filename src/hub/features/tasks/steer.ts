@@ -36,6 +36,7 @@ export const moveTask = action({
     fix: Fix,
   },
   output: TaskResult,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId, step, projectId, ...choice }) {
     let task = await loadTask(call, taskId);

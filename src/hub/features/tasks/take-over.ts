@@ -23,6 +23,7 @@ export const takeOverTask = action({
     "Stop a task's agent, so that you can work in its checkout by hand. Waits until the agent is gone.",
   input: { taskId: Id },
   output: TaskResult,
+  destructive: true,
   idempotent: true,
   async run(call, { taskId }) {
     requireUnarchived(await loadTask(call, taskId));

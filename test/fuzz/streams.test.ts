@@ -128,7 +128,7 @@ describe.each(SEEDS)("seed %i", (seed) => {
     const message = fitting(jsonSchemaOf(runner.messages, "input"), (name) => KNOWN[name] ?? []);
     const { turn, events, listener } = await freshTurn();
 
-    for (let turns = 0; turns < 8 * TRIES; turns++) {
+    for (let turns = 0; turns < 40 * TRIES; turns++) {
       const { stdin, stdout, child } = freshChild();
       const { end } = runner.talk(turn, child, listener);
       for await (const line of createInterface(stdin)) {

@@ -5,6 +5,8 @@ import { onDemand } from "./on-demand.tsx";
 const Plain = ({ text }: { text: string }): ReactNode => <p className="markdown-plain">{text}</p>;
 const Rendered = onDemand(() => import("./markdown-rendered.tsx"), Plain);
 
+export const loadMarkdown = Rendered.load;
+
 /** Parsing more than this would hold up the page. */
 const MAX_PARSED_CHARS = 20_000;
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import modules from "node:module";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readHubRecord } from "../../src/protocol/data-folder.ts";
@@ -174,5 +175,15 @@ test.runIf(DATABASES.includes("postgres") && process.platform === "linux").each(
     const args = await readFile(`/proc/${readHubRecord(machine.dataDir)?.pid}/cmdline`, "utf8");
     expect(args).not.toContain(new URL(url).password);
     expect(existsSync(join(machine.dataDir, "reeve.db"))).toBe(false);
+  },
+);
+
+test.runIf("enableCompileCache" in modules)(
+  "a hub keeps its compiled code in its user's own cache",
+  async () => {
+    const reeve = await startReeve();
+    await reeve.kill("SIGTERM");
+    const cache = join(reeve.env.HOME, process.platform === "darwin" ? "Library/Caches" : ".cache", "reeve");
+    expect((await readdir(cache, { recursive: true })).length).toBeGreaterThan(10);
   },
 );

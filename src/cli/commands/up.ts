@@ -2,6 +2,7 @@ import { Option } from "@commander-js/extra-typings";
 import { dataFolderOf, logFileIn } from "../../protocol/data-folder.ts";
 import { Problem } from "../../protocol/errors.ts";
 import type { Serving } from "../../server/index.ts";
+import { keepCompiledCode } from "../compile-cache.ts";
 import { openGuide } from "../first-start/guide.ts";
 import { print, printJson, printNote, quitWhenUnread, styled } from "../output.ts";
 import { type Program, wholeNumber } from "../program.ts";
@@ -70,6 +71,7 @@ export function up(program: Program): void {
         return announce(started, json, signInLink);
       }
 
+      keepCompiledCode();
       const { serve } = await import("../../server/index.ts");
       const guide = openGuide(dataDir);
       const serving = await serve({

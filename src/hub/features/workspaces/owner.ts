@@ -17,6 +17,9 @@ export async function foundWorkspace(
   workspace: { id: string; name: string; createdAt: number },
   { name, accountId }: { name: string; accountId: string },
 ): Promise<Person | undefined> {
+  // Finding the time zone is slow, and every start comes by here.
+  if (await sql.selectFrom("workspaces").select("id").where("id", "=", workspace.id).executeTakeFirst())
+    return undefined;
   const settings = JSON.stringify({ timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
   const made = await sql
     .insertInto("workspaces")

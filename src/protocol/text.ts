@@ -32,3 +32,7 @@ export const shellWord = (word: string): string =>
 /** One UTF-16 unit, spelled as JSON and YAML escape it. */
 export const escaped = (character: string): string =>
   `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** JSON leaves U+2028 and U+2029 as they are, and Node 24's line reader takes them for line ends. */
+export const jsonLine = (value: object): string =>
+  `${JSON.stringify(value).replace(/[\u2028\u2029]/g, escaped)}\n`;

@@ -174,7 +174,9 @@ describe.each(SEEDS)("seed %i", (seed) => {
       const { stdin, stdout, child } = freshChild();
       const { end } = talkToAcp(turn, child, listener);
       void end.then(() => stdin.end());
-      for await (const line of createInterface(stdin)) {
+      // The SDK writes these two as they are, and Node's line reader takes them for line ends.
+      const sent = stdin.setEncoding("utf8").map((text) => text.replace(/[\u2028\u2029]/g, " "));
+      for await (const line of createInterface(sent)) {
         const { id, method, error } = JSON.parse(line);
         expect(error?.code).not.toBe(INTERNAL_ERROR);
         const reply = replies.get(method);

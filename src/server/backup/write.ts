@@ -7,6 +7,7 @@ import { create } from "tar";
 import type { Database } from "../../hub/db/database.ts";
 import { type DumpedRow, dumpRows } from "../../hub/db/dump.ts";
 import { saveWhole } from "../../protocol/data-folder.ts";
+import { jsonLine } from "../../protocol/text.ts";
 import { BRANCHES, backupsIn, KEY, MANIFEST, type Manifest, ROWS, withStaging } from "./archive.ts";
 
 /** Files that git or the worker is in the middle of writing. */
@@ -23,8 +24,7 @@ export function writeBackup(db: Database, dataDir: string, output: Writable): Pr
     async function* asLines(dumped: AsyncIterable<DumpedRow>): AsyncGenerator<string> {
       for await (const row of dumped) {
         rows++;
-        // Node's line reader takes these two for line ends, and JSON leaves them as they are.
-        yield `${JSON.stringify(row).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
+        yield jsonLine(row);
       }
     }
     const format = await dumpRows(db, (dumped) =>

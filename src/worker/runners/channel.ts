@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { openClip } from "../../protocol/clip.ts";
 import { parseJson } from "../../protocol/http.ts";
 import type { TurnEnd } from "../../protocol/outcome.ts";
+import { jsonLine } from "../../protocol/text.ts";
 import type { ConfinedProcess } from "../sandbox/confinement.ts";
 import type { Listener } from "./runner.ts";
 
@@ -49,7 +50,7 @@ export function openChannel(
   }
 
   function send(message: object): void {
-    if (!isFinished) child.stdin.write(`${JSON.stringify(message)}\n`);
+    if (!isFinished) child.stdin.write(jsonLine(message));
   }
 
   async function readOutput(): Promise<void> {

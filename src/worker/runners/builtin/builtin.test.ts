@@ -150,6 +150,15 @@ describe.skipIf(lacksSandbox)("the built-in agent", () => {
     expect(bench.last().raw).toContain('"thought_signature":"signed-thought"');
   });
 
+  test("writes a text that holds Unicode's line and paragraph separators", async () => {
+    const bench = await open();
+    const file = join(bench.checkout, "poem.txt");
+    bench.model.script = inOrder(writeFile(file, "one\u2028two\u2029three"));
+
+    expect(await bench.run()).toMatchObject({ how: "completed" });
+    expect(await readFile(file, "utf8")).toBe("one\u2028two\u2029three");
+  });
+
   test("leaves an overload that lasts for the hub to wait out", async () => {
     const bench = await open();
     bench.model.script = () => ({ ...fail(529), headers: { "retry-after": "0" } });

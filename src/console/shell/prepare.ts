@@ -5,7 +5,8 @@ import { loadMarkdown } from "../ui/markdown.tsx";
 
 /**
  * Gets, all at once, what the first render needs in order to draw a page as it will stay: its script, the person's
- * rights, and a task's own record with the parser of its story. It never rejects, since the page itself tells of what has failed.
+ * rights, and a task's own record with the parser of its story. It never rejects, since the page itself tells of
+ * what has failed.
  */
 export function prepare(pathname: string): Promise<unknown> {
   const taskId = matchPath("/tasks/:id", pathname)?.params.id?.toUpperCase();
